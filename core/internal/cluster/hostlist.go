@@ -1,0 +1,145 @@
+package cluster
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+const digits = "0123456789"
+
+// Expand lists the hosts of a host list such as "n[1-3,07],gpu[1-2]a".
+func Expand(list string) ([]string, error) {
+	var hosts []string
+	for _, pattern := range splitOutsideBrackets(list) {
+		more, err := expandPattern(pattern, MaxNodes-len(hosts))
+		if err != nil {
+			return nil, fmt.Errorf("host list %q %w", list, err)
+		}
+		hosts = append(hosts, more...)
+	}
+	return hosts, nil
+}
+
+func splitOutsideBrackets(list string) []string {
+	inside := false
+	return strings.FieldsFunc(list, func(r rune) bool {
+		inside = r == '[' || (inside && r != ']')
+		return !inside && (r == ',' || r == ' ')
+	})
+}
+
+var errTooManyHosts = fmt.Errorf("is over the limit of %d nodes", MaxNodes)
+
+func expandPattern(pattern string, room int) ([]string, error) {
+	hosts := []string{""}
+	for pattern != "" {
+		prefix, rest, opened := strings.Cut(pattern, "[")
+		ranges, rest, closed := strings.Cut(rest, "]")
+		if opened != closed || strings.Contains(prefix, "]") {
+			return nil, fmt.Errorf("has an unmatched bracket")
+		}
+		numbers := []string{""}
+		if opened {
+			var err error
+			if numbers, err = expandRanges(ranges, room); err != nil {
+				return nil, err
+			}
+		}
+		if len(hosts)*len(numbers) > room {
+			return nil, errTooManyHosts
+		}
+		var longer []string
+		for _, host := range hosts {
+			for _, number := range numbers {
+				longer = append(longer, host+prefix+number)
+			}
+		}
+		hosts, pattern = longer, rest
+	}
+	return hosts, nil
+}
+
+func expandRanges(ranges string, room int) ([]string, error) {
+	var numbers []string
+	for part := range strings.SplitSeq(ranges, ",") {
+		from, to, isRange := strings.Cut(part, "-")
+		if !isRange {
+			to = from
+		}
+		low, errLow := strconv.ParseUint(from, 10, 63)
+		high, errHigh := strconv.ParseUint(to, 10, 63)
+		if errLow != nil || errHigh != nil || high < low {
+			return nil, fmt.Errorf("has a bad range, %q", part)
+		}
+		if high-low >= uint64(room-len(numbers)) {
+			return nil, errTooManyHosts
+		}
+		for n := low; n <= high; n++ {
+			numbers = append(numbers, fmt.Sprintf("%0*d", len(from), n))
+		}
+	}
+	return numbers, nil
+}
+
+// Compress writes hosts as a host list, in their order: n1, n2, n3 and n5 give "n[1-3,5]".
+func Compress(hosts []string) string {
+	var groups []string
+	for len(hosts) > 0 {
+		prefix := strings.TrimRight(hosts[0], digits)
+		var numbers []string
+		for _, host := range hosts {
+			if host == prefix || strings.TrimRight(host, digits) != prefix {
+				break
+			}
+			numbers = append(numbers, host[len(prefix):])
+		}
+		if len(numbers) > 1 {
+			groups = append(groups, prefix+"["+compressRanges(numbers)+"]")
+		} else {
+			groups = append(groups, hosts[0])
+		}
+		hosts = hosts[max(1, len(numbers)):]
+	}
+	return strings.Join(groups, ",")
+}
+
+func compressRanges(numbers []string) string {
+	var ranges []string
+	for len(numbers) > 0 {
+		first, _ := strconv.Atoi(numbers[0])
+		n := 1
+		for n < len(numbers) && numbers[n] == fmt.Sprintf("%0*d", len(numbers[0]), first+n) {
+			n++
+		}
+		if n > 1 {
+			ranges = append(ranges, numbers[0]+"-"+numbers[n-1])
+		} else {
+			ranges = append(ranges, numbers[0])
+		}
+		numbers = numbers[n:]
+	}
+	return strings.Join(ranges, ",")
+}
+
+// CompareNames orders names with their numbers compared as numbers, so n2 comes before n10.
+func CompareNames(a, b string) int {
+	x, y := a, b
+	for x != "" && y != "" {
+		restX, restY := strings.TrimLeft(x, digits), strings.TrimLeft(y, digits)
+		if restX == x || restY == y {
+			if x[0] != y[0] {
+				return cmp.Compare(x[0], y[0])
+			}
+			x, y = x[1:], y[1:]
+			continue
+		}
+		m, n := strings.TrimLeft(x[:len(x)-len(restX)], "0"), strings.TrimLeft(y[:len(y)-len(restY)], "0")
+		if order := cmp.Or(cmp.Compare(len(m), len(n)), cmp.Compare(m, n)); order != 0 {
+			return order
+		}
+		x, y = restX, restY
+	}
+	return cmp.Or(cmp.Compare(len(x), len(y)), cmp.Compare(a, b))
+}

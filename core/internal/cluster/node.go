@@ -1,0 +1,41 @@
+// Package cluster describes the machine: its nodes, what a job holds of them, and host lists.
+package cluster
+
+// MaxNodes is the most nodes that a cluster, or any one host list, may have.
+const MaxNodes = 100_000
+
+// Node is one computer. Everything else names it by its index in the cluster's list.
+type Node struct {
+	Name       string
+	CPUs       int
+	MemoryMB   int64
+	GPUs       int
+	Features   []string
+	Partitions []string
+}
+
+// Share is what a job holds, or is promised, of one node.
+type Share struct {
+	Node     int
+	CPUs     int
+	MemoryMB int64
+	GPUs     int
+}
+
+// NodesOf lists the nodes on which the shares lie.
+func NodesOf(shares []Share) []int {
+	nodes := make([]int, len(shares))
+	for i, share := range shares {
+		nodes[i] = share.Node
+	}
+	return nodes
+}
+
+// Names lists the names of some of the nodes.
+func Names(nodes []Node, some []int) []string {
+	names := make([]string, len(some))
+	for i, node := range some {
+		names[i] = nodes[node].Name
+	}
+	return names
+}

@@ -1,0 +1,56 @@
+package scenario
+
+import (
+	"fmt"
+	"time"
+)
+
+// Model holds what is no setting of the real scheduler. Anything but its default is a what-if.
+type Model struct {
+	JobCost  time.Duration // the time that backfill spends on one job
+	Continue string        // Real or Resume
+	Hetjob   string        // Real, Alternate or Replan
+}
+
+// The values of model.bf_continue and model.hetjob.
+const (
+	Real      = "real"
+	Resume    = "resume"
+	Alternate = "alternate"
+	Replan    = "replan"
+)
+
+var modelKeys = []string{"backfill_job_cost", "bf_continue", "hetjob"}
+
+func (m *Model) set(key, value string) error {
+	key, err := oneOf("key of model", key, modelKeys...)
+	switch key {
+	case "backfill_job_cost":
+		if m.JobCost, err = time.ParseDuration(value); err != nil || m.JobCost < 0 || m.JobCost > time.Hour {
+			return fmt.Errorf("backfill_job_cost %q is not a time from 0 to 1h, such as 100ms", value)
+		}
+	case "bf_continue":
+		m.Continue, err = oneOf("model.bf_continue", value, Real, Resume)
+	case "hetjob":
+		m.Hetjob, err = oneOf("model.hetjob", value, Real, Alternate, Replan)
+	}
+	return err
+}
+
+// WhatIfs labels each way in which the model departs from the real scheduler, or adds to it.
+func (m Model) WhatIfs() []string {
+	var labels []string
+	if m.JobCost > 0 {
+		labels = append(labels, fmt.Sprintf("What-if: backfill spends %s on each job. That is a figure of this model, not a setting of Slurm.", m.JobCost))
+	}
+	if m.Continue == Resume {
+		labels = append(labels, "What-if: each backfill cycle resumes after the job at which the last one stopped, as in a patch of 2013 that Slurm never merged.")
+	}
+	switch m.Hetjob {
+	case Alternate:
+		labels = append(labels, "What-if: backfill alternates between the two hetjob modes of Slurm's documentation. No final release of Slurm does this.")
+	case Replan:
+		labels = append(labels, "What-if: backfill plans a hetjob's components again from their common start. No release of Slurm does this.")
+	}
+	return labels
+}

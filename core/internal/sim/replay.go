@@ -1,0 +1,158 @@
+package sim
+
+import (
+	"math"
+	"sort"
+
+	"whywait/core/internal/clock"
+)
+
+// Moment is a place in a run: just after one of the steps of a second, counted from 0.
+type Moment struct {
+	Time clock.Time
+	Step int
+}
+
+// AllSteps, as a Moment's Step, is after everything that happens in that second.
+const AllSteps = math.MaxInt32
+
+// Frame is a run as it stood at one moment.
+type Frame struct {
+	Moment Moment
+	World  *World
+	Steps  []Step // all the steps of that second, later ones too; Moment.Step indexes it
+}
+
+// Step is the step that the frame shows, or nil if it lies between steps.
+func (f Frame) Step() *Step {
+	if f.Moment.Step == AllSteps {
+		return nil
+	}
+	return &f.Steps[f.Moment.Step]
+}
+
+// Replay is a run that can be visited at any moment. It keeps only sparse checkpoints, and makes
+// the steps of a second on demand, by playing it again from the checkpoint before.
+type Replay struct {
+	head        *Sim
+	checkpoints []*Sim
+	spacing     int      // seconds with steps from one checkpoint to the next
+	seconds     []second // those in which there are steps
+	recent      *Sim     // the last visit, since the next is mostly close after it
+}
+
+type second struct {
+	time   clock.Time
+	grains Grain
+}
+
+const maxCheckpoints = 256
+
+// NewReplay takes over a run in which nothing has happened yet. Call Extend until it is whole.
+func NewReplay(s *Sim) *Replay {
+	return &Replay{head: s, checkpoints: []*Sim{s.Clone()}, spacing: 4}
+}
+
+// Extend plays up to n more seconds in which anything happens, and says whether the run is whole.
+func (r *Replay) Extend(n int) bool {
+	for ; n > 0 && !r.head.Over(); n-- {
+		r.head.Advance()
+		if w := r.head.World; w.grains != 0 {
+			r.seconds = append(r.seconds, second{w.Now, w.grains})
+			if len(r.seconds)%r.spacing == 0 {
+				r.checkpoint()
+			}
+		}
+	}
+	return r.head.Over()
+}
+
+func (r *Replay) checkpoint() {
+	r.checkpoints = append(r.checkpoints, r.head.Clone())
+	if len(r.checkpoints) > maxCheckpoints {
+		var kept []*Sim
+		for i := 0; i < len(r.checkpoints); i += 2 {
+			kept = append(kept, r.checkpoints[i])
+		}
+		r.checkpoints, r.spacing = kept, 2*r.spacing
+	}
+}
+
+// Final is the world as far as the run has been played. It must not be changed.
+func (r *Replay) Final() *World { return r.head.World }
+
+// After is a copy of the run, with everything up to and including t played.
+func (r *Replay) After(t clock.Time) *Sim {
+	s := r.before(t)
+	s.RunTo(t)
+	return s
+}
+
+// before is a copy of the run, with everything earlier than t played.
+func (r *Replay) before(t clock.Time) *Sim {
+	later := sort.Search(len(r.checkpoints), func(i int) bool { return r.checkpoints[i].World.Now >= t })
+	nearest := r.checkpoints[max(later-1, 0)]
+	if r.recent == nil || r.recent.World.Now >= t || r.recent.World.Now < nearest.World.Now {
+		r.recent = nearest.Clone()
+	}
+	for r.recent.Next() < t {
+		r.recent.Advance()
+	}
+	return r.recent.Clone()
+}
+
+// At is the frame at a moment. A step that its second does not have counts as AllSteps.
+func (r *Replay) At(m Moment) Frame {
+	frame, s := Frame{Moment: m}, r.before(m.Time)
+	s.Observe(func(step Step) {
+		if len(frame.Steps) == m.Step {
+			frame.World = s.World.Clone()
+		}
+		frame.Steps = append(frame.Steps, step)
+	})
+	s.RunTo(m.Time)
+	if frame.World == nil {
+		frame.Moment.Step, frame.World = AllSteps, s.World
+	}
+	return frame
+}
+
+// Next is the first stop of that grain after m, if there is one.
+func (r *Replay) Next(m Moment, grain Grain) (Moment, bool) {
+	first := sort.Search(len(r.seconds), func(i int) bool { return r.seconds[i].time >= m.Time })
+	for _, second := range r.seconds[first:] {
+		for _, stop := range r.stops(second, grain) {
+			if stop.Time > m.Time || stop.Step > m.Step {
+				return stop, true
+			}
+		}
+	}
+	return m, false
+}
+
+// Previous is the last stop of that grain before m, if there is one.
+func (r *Replay) Previous(m Moment, grain Grain) (Moment, bool) {
+	later := sort.Search(len(r.seconds), func(i int) bool { return r.seconds[i].time > m.Time })
+	for i := later - 1; i >= 0; i-- {
+		stops := r.stops(r.seconds[i], grain)
+		for k := len(stops) - 1; k >= 0; k-- {
+			if stops[k].Time < m.Time || stops[k].Step < m.Step {
+				return stops[k], true
+			}
+		}
+	}
+	return m, false
+}
+
+func (r *Replay) stops(in second, grain Grain) []Moment {
+	if in.grains&grain == 0 {
+		return nil
+	}
+	var stops []Moment
+	for i, step := range r.At(Moment{in.time, AllSteps}).Steps {
+		if step.Grains()&grain != 0 {
+			stops = append(stops, Moment{in.time, i})
+		}
+	}
+	return stops
+}

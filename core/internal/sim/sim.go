@@ -1,0 +1,100 @@
+package sim
+
+import (
+	"slices"
+
+	"whywait/core/internal/clock"
+	"whywait/core/internal/scenario"
+)
+
+// Scheduler is a deterministic state machine over a World. In each second in which anything
+// happens it is called in this order: Before, Do for each command, After.
+type Scheduler interface {
+	Before()
+	// Do carries out a command and records it. An error is the real scheduler's refusal.
+	Do(event *scenario.Event) error
+	After()
+	// Next is the next second in which it has work, or Never.
+	Next() clock.Time
+	// Settled says that, unless something is typed, no job will start or end any more.
+	Settled() bool
+	// Clone is a copy that acts on w, a clone of its world. It reads each job's Runs from w anew.
+	Clone(w *World) Scheduler
+}
+
+// Sim is a run in progress. It rests only between seconds.
+type Sim struct {
+	World     *World
+	Scheduler Scheduler
+	events    []scenario.Event // those still to come
+}
+
+// New is a run in which nothing has happened yet. The events are in order of time.
+func New(w *World, scheduler Scheduler, events []scenario.Event) *Sim {
+	return &Sim{w, scheduler, events}
+}
+
+// Clone is a copy that goes on by itself, unobserved.
+func (s *Sim) Clone() *Sim {
+	w := s.World.Clone()
+	return &Sim{w, s.Scheduler.Clone(w), s.events}
+}
+
+// Forecast is a copy that knows only what the scheduler knows: every job runs to its limit, and
+// nothing is typed but the given events, which lie ahead.
+func (s *Sim) Forecast(events ...scenario.Event) *Sim {
+	w := s.World.Clone()
+	for _, job := range w.Jobs {
+		if job.Active() {
+			job.Runs, job.ExitStatus = clock.Never, 0
+		}
+	}
+	return &Sim{w, s.Scheduler.Clone(w), slices.Clone(events)}
+}
+
+// Observe has f called at each step from now on, with the world as that step left it.
+func (s *Sim) Observe(f func(Step)) { s.World.observer = f }
+
+// Next is the next second in which anything happens, or Never.
+func (s *Sim) Next() clock.Time {
+	next := s.Scheduler.Next()
+	if len(s.events) > 0 {
+		next = min(next, s.events[0].At)
+	}
+	return next
+}
+
+// Over says that nothing is left to type, and that no job will start or end any more.
+func (s *Sim) Over() bool {
+	return len(s.events) == 0 && (s.Scheduler.Settled() || s.Scheduler.Next() > clock.Max)
+}
+
+// Advance plays the next second in which anything happens.
+func (s *Sim) Advance() {
+	w := s.World
+	w.Now, w.grains = s.Next(), 0
+	s.Scheduler.Before()
+	for ; len(s.events) > 0 && s.events[0].At == w.Now; s.events = s.events[1:] {
+		event := &s.events[0]
+		if err := s.Scheduler.Do(event); err != nil {
+			w.Refused = append(w.Refused, Refusal{w.Now, event.Do, err.Error()})
+			w.Record(Step{Kind: Refused, Job: NoJob, Text: event.Do, Name: err.Error()})
+		}
+	}
+	s.Scheduler.After()
+}
+
+// RunTo plays everything up to and including t.
+func (s *Sim) RunTo(t clock.Time) {
+	for s.Next() <= t {
+		s.Advance()
+	}
+	s.World.Now = max(s.World.Now, t)
+}
+
+// Run plays until the run is over.
+func (s *Sim) Run() {
+	for !s.Over() {
+		s.Advance()
+	}
+}

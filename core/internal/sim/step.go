@@ -1,0 +1,102 @@
+package sim
+
+import "whywait/core/internal/clock"
+
+// Step is one entry in the record of decisions. Sentences, highlights and explanations are all read
+// from steps; none of them works out again what the scheduler thought.
+type Step struct {
+	Kind  Kind
+	By    Starter // whose cycle it belongs to; empty outside a cycle
+	Job   int     // the job that it is about, or NoJob
+	Cause Cause
+
+	At, Until clock.Time // the stretch of time that is tried, promised or taken
+	Nodes     []int      // the nodes on which the job is tried, promised or started
+	Blockers  []Blocker  // who is in the way
+	Jobs      []int      // a cycle's queue, those it never reached, or all that one command submitted
+
+	Name, Text string     // the setting, limit, reservation or user concerned; a command or reason
+	Want, Have int64      // the amounts that Cause compares
+	Next       clock.Time // when the job is tried next, if Kind is Rejected; Never if it is not
+}
+
+// Kind is what a step does, and decides how it is drawn.
+type Kind uint8
+
+// The kinds of step. Those up to Started are events; the rest happen only within a cycle.
+const (
+	Submitted Kind = iota // Job, with Jobs, joins the queue by the command Text
+	Typed                 // the user Name changes something by the command Text
+	Refused               // the command Text fails, with the message Name
+	Ended                 // Job leaves the queue
+	Requeued              // Job loses its nodes and waits again
+	Happened              // time alone changes something, as Cause says
+	Started               // Job starts on Nodes
+
+	CycleBegan // with Jobs as its queue
+	Examined   // Job's turn comes
+	Rejected   // Job is tried from At to Until, and Blockers keep it out
+	Planned    // Nodes are promised to Job from At to Until
+	Passed     // Job is left waiting, with no promise; At is its estimate, or Never
+	Paused     // the cycle lets other work in
+	CycleEnded // and never reached Jobs
+)
+
+// Cause names the rule behind a step. Each scheduler declares its own, and has a sentence for each.
+type Cause string
+
+// Blocker is one thing in a job's way, and the nodes that it takes from it.
+type Blocker struct {
+	Kind        BlockerKind
+	Job         int    // for ByJob, ByPlan and ByQueue; else NoJob
+	Name        string // for the others: the reservation, limit, feature, partition or setting
+	Nodes       []int
+	From, Until clock.Time
+}
+
+// BlockerKind says what sort of thing is in the way.
+type BlockerKind string
+
+// The sorts of blocker.
+const (
+	ByJob         BlockerKind = "job"         // a running job
+	ByPlan        BlockerKind = "plan"        // a promise to a waiting job
+	ByQueue       BlockerKind = "queue"       // a waiting job that nothing may pass
+	ByReservation BlockerKind = "reservation" // a reservation
+	ByNode        BlockerKind = "node"        // nodes that are drained or down
+	ByRequest     BlockerKind = "request"     // nodes that lack what the job asks for
+	ByLimit       BlockerKind = "limit"       // a limit on a user, account or QOS, or licences
+)
+
+// Grain is how finely one steps. As a set, it is the grains at which a step is a stop.
+type Grain uint8
+
+// The grains.
+const (
+	ByDecision Grain = 1 << iota // every step
+	ByCycle                      // the end of each cycle
+	ByEvent                      // each submission, command, start and end
+)
+
+// Grains is the set of grains that stop at the step.
+func (s Step) Grains() Grain {
+	switch {
+	case s.Kind <= Started:
+		return ByDecision | ByEvent
+	case s.Kind == CycleEnded:
+		return ByDecision | ByCycle
+	}
+	return ByDecision
+}
+
+// Recording says whether anyone is listening. If not, a scheduler may leave out the steps from
+// Examined to Paused and the slices of the others. It must decide the same either way.
+func (w *World) Recording() bool { return w.observer != nil }
+
+// Record adds a step to the record. Call it once the world shows what the step did.
+func (w *World) Record(step Step) {
+	w.grains |= step.Grains()
+	if w.observer != nil {
+		w.observer(step)
+	}
+}

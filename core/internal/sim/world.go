@@ -1,0 +1,166 @@
+// Package sim is what all schedulers share: the world that they act on, the event loop that drives
+// them, the record of their decisions, and replay to any step of it.
+package sim
+
+import (
+	"fmt"
+	"slices"
+
+	"whywait/core/internal/clock"
+	"whywait/core/internal/cluster"
+)
+
+// World is all that an onlooker can know at one moment: the history so far, and the scheduler's plans.
+type World struct {
+	Now          clock.Time
+	Calendar     clock.Calendar
+	Nodes        []cluster.Node
+	Jobs         []*Job // every accepted job, in order of submission
+	Plans        []Plan
+	Window       clock.Time    // how far ahead the scheduler plans, or Never
+	Reservations []Reservation // past ones too, one for each occurrence
+	Outages      []Outage
+	Refused      []Refusal
+	Notes        []string
+
+	observer func(Step)
+	grains   Grain // of the steps taken in this second
+}
+
+// Plan is a promise of nodes to a waiting job.
+type Plan struct {
+	Job         int
+	From, Until clock.Time
+	Shares      []cluster.Share
+}
+
+// Reservation is a stretch of time for which nodes are set aside.
+type Reservation struct {
+	Name        string
+	From, Until clock.Time
+	Nodes       []int
+}
+
+// Outage is a stretch of time for which a node takes no new jobs.
+type Outage struct {
+	Node        int
+	From, Until clock.Time // Until is Never while it lasts
+	State       string     // drained, down or offline
+	Reason      string
+}
+
+// Refusal is a command that the scheduler turned down.
+type Refusal struct {
+	At      clock.Time
+	Do      string
+	Message string
+}
+
+// NewWorld is an empty cluster at time 0.
+func NewWorld(calendar clock.Calendar) *World {
+	return &World{Calendar: calendar, Window: clock.Never}
+}
+
+// Clone copies the world. Jobs that have ended are shared, so nothing may change one.
+func (w *World) Clone() *World {
+	c := *w
+	c.observer = nil
+	c.Jobs = slices.Clone(w.Jobs)
+	for i, job := range c.Jobs {
+		if job.Active() {
+			own := *job
+			c.Jobs[i] = &own
+		}
+	}
+	c.Plans = slices.Clone(w.Plans)
+	c.Reservations = slices.Clone(w.Reservations)
+	c.Outages = slices.Clone(w.Outages)
+	c.Refused = slices.Clip(w.Refused)
+	c.Notes = slices.Clip(w.Notes)
+	return &c
+}
+
+// Note tells the user, once, of something assumed or not modelled.
+func (w *World) Note(format string, args ...any) {
+	if note := fmt.Sprintf(format, args...); !slices.Contains(w.Notes, note) {
+		w.Notes = append(w.Notes, note)
+	}
+}
+
+// Accept adds a pending job that belongs to no hetjob. The scheduler records the submission.
+func (w *World) Accept(job Job) *Job {
+	job.Index, job.Leader, job.Submit = len(w.Jobs), NoJob, w.Now
+	job.State, job.Expected, job.Run = Pending, clock.Never, Run{Start: clock.Never, End: clock.Never}
+	w.Jobs = append(w.Jobs, &job)
+	return &job
+}
+
+// Start sets a job running now, and records that.
+func (w *World) Start(job *Job, shares []cluster.Share, by Starter, cause Cause) {
+	job.State, job.Reason, job.Expected, job.PlannedNodes = Running, "None", clock.Never, nil
+	job.Run = Run{Start: w.Now, End: clock.Never, Shares: shares, StartedBy: by}
+	job.NodeCount, job.CPUs = len(shares), 0
+	for _, share := range shares {
+		job.CPUs += share.CPUs
+	}
+	w.Unplan(job)
+	step := Step{Kind: Started, By: by, Job: job.Index, Cause: cause, At: w.Now, Until: min(w.Now+job.Limit, clock.Never)}
+	if w.Recording() {
+		step.Nodes = cluster.NodesOf(shares)
+	}
+	w.Record(step)
+}
+
+// End takes a job out of the queue now, and records that.
+func (w *World) End(job *Job, state State) {
+	if job.State == Running {
+		job.End = w.Now
+	} else {
+		w.Unplan(job)
+	}
+	job.State, job.Expected, job.PlannedNodes = state, clock.Never, nil
+	w.Record(Step{Kind: Ended, Job: job.Index})
+}
+
+// Requeue makes a running job pending again, as if submitted now, and records that.
+func (w *World) Requeue(job *Job, cause Cause) {
+	job.End = w.Now
+	job.Earlier = append(slices.Clip(job.Earlier), job.Run)
+	job.State, job.Submit, job.Run = Pending, w.Now, Run{Start: clock.Never, End: clock.Never}
+	w.Record(Step{Kind: Requeued, Job: job.Index, Cause: cause})
+}
+
+// Unplan withdraws the promises made to a job.
+func (w *World) Unplan(job *Job) {
+	w.Plans = slices.DeleteFunc(w.Plans, func(plan Plan) bool { return plan.Job == job.Index })
+}
+
+// SetOutage ends the node's outage, if it has one, and begins another unless state is empty.
+func (w *World) SetOutage(node int, state, reason string) {
+	for i, outage := range w.Outages {
+		if outage.Node == node && outage.Until == clock.Never {
+			w.Outages[i].Until = w.Now
+		}
+	}
+	if state != "" {
+		w.Outages = append(w.Outages, Outage{node, w.Now, clock.Never, state, reason})
+	}
+}
+
+// Hetjob lists the components of the job's hetjob, or the job alone if it belongs to none.
+func (w *World) Hetjob(job *Job) []*Job {
+	if job.Leader == NoJob {
+		return w.Jobs[job.Index : job.Index+1]
+	}
+	end := job.Leader
+	for end < len(w.Jobs) && w.Jobs[end].Leader == job.Leader {
+		end++
+	}
+	return w.Jobs[job.Leader:end]
+}
+
+// HostList names nodes in short, as in n[1-3].
+func (w *World) HostList(nodes []int) string { return cluster.Compress(cluster.Names(w.Nodes, nodes)) }
+
+// ExpectedStart is the job's estimate as it is shown: one that has passed reads as the present.
+func (w *World) ExpectedStart(job *Job) clock.Time { return max(job.Expected, w.Now) }
