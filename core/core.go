@@ -1,0 +1,72 @@
+// Package core simulates an HPC batch scheduler. Load reads a scenario, and its methods answer
+// questions about the run. It touches no file, network or wall clock: a run is a pure function of
+// its scenario.
+package core
+
+import (
+	"time"
+
+	"whywait/core/internal/clock"
+	"whywait/core/internal/scenario"
+	"whywait/core/internal/schedulers"
+	"whywait/core/internal/sim"
+)
+
+// Scenario is a scenario that has been read and checked. It never changes.
+type Scenario struct {
+	file  *scenario.Scenario
+	start *sim.Sim
+}
+
+// Changes are laid over a scenario file. The zero value changes nothing.
+type Changes struct {
+	Scheduler string
+	Release   string
+	Set       []string // each KEY=VALUE: a configuration key, a scheduler option, or model.KEY
+}
+
+// Load reads a scenario file. An error names the line and the cause.
+func Load(data []byte, changes Changes) (*Scenario, error) {
+	file, err := scenario.Parse(data)
+	if err != nil {
+		return nil, err
+	}
+	if err := file.Change(changes.Scheduler, changes.Release, changes.Set); err != nil {
+		return nil, err
+	}
+	start, err := schedulers.Start(file)
+	if err != nil {
+		return nil, err
+	}
+	return &Scenario{file, start}, nil
+}
+
+// Title is the scenario's title, which may be empty.
+func (s *Scenario) Title() string { return s.file.Title }
+
+// Start is the wall clock at time 0.
+func (s *Scenario) Start() time.Time { return s.file.Calendar.Date(0) }
+
+// Now is the moment that the scenario is about, in seconds since time 0.
+func (s *Scenario) Now() int64 { return int64(s.file.Now) }
+
+// ParseTime reads a time as scenarios write it, such as 90s, 1h30m or 1:30:00, into seconds.
+func ParseTime(text string) (int64, error) {
+	t, err := clock.Parse(text)
+	return int64(t), err
+}
+
+// at is the run with everything up to and including that second played.
+func (s *Scenario) at(seconds int64) *sim.Sim {
+	run := s.start.Clone()
+	run.RunTo(min(clock.Time(seconds), clock.Max))
+	return run
+}
+
+// seconds is a time for JSON, where Never is null.
+func seconds(t clock.Time) *int64 {
+	if t >= clock.Never {
+		return nil
+	}
+	return new(int64(t))
+}

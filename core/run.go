@@ -1,0 +1,105 @@
+package core
+
+import (
+	"whywait/core/internal/clock"
+	"whywait/core/internal/cluster"
+	"whywait/core/internal/sim"
+)
+
+// Run is a whole run. Its times are seconds since time 0, and nil where there is none.
+type Run struct {
+	Nodes   []string  `json:"nodes"`
+	Jobs    []Job     `json:"jobs"`
+	Refused []Refusal `json:"refused"`
+	Notes   []string  `json:"notes"`
+	Totals  Totals    `json:"totals"`
+}
+
+// Job is the fate of one job, array task or hetjob component. One that can never start stays PENDING.
+type Job struct {
+	ID        string   `json:"id"`
+	User      string   `json:"user"`
+	Partition string   `json:"partition"`
+	CPUs      int      `json:"cpus"`
+	Limit     *int64   `json:"limit_s"`
+	State     string   `json:"state"`
+	Submit    int64    `json:"submit_s"`
+	Start     *int64   `json:"start_s"`
+	End       *int64   `json:"end_s"`
+	Nodes     []string `json:"nodes"`
+	StartedBy *string  `json:"started_by"` // "main" or "backfill"
+}
+
+// Refusal is a command that the scheduler turned down, in its own words.
+type Refusal struct {
+	At      int64  `json:"at_s"`
+	Do      string `json:"do"`
+	Message string `json:"message"`
+}
+
+// Totals sum up the jobs that started.
+type Totals struct {
+	MeanWait            float64 `json:"mean_wait_s"`
+	MeanBoundedSlowdown float64 `json:"mean_bounded_slowdown"`
+	Utilization         float64 `json:"utilization"` // the share of all CPU time, over the makespan, that jobs held
+	Makespan            int64   `json:"makespan_s"`  // from the first submission to the last end
+}
+
+// Run plays the scenario until no job will start or end any more.
+func (s *Scenario) Run() Run {
+	played := s.start.Clone()
+	played.Run()
+	return runOf(played.World)
+}
+
+func runOf(w *sim.World) Run {
+	run := Run{Jobs: make([]Job, len(w.Jobs)), Refused: []Refusal{}, Notes: append([]string{}, w.Notes...), Totals: totalsOf(w)}
+	for _, node := range w.Nodes {
+		run.Nodes = append(run.Nodes, node.Name)
+	}
+	for i, job := range w.Jobs {
+		run.Jobs[i] = Job{
+			ID: job.ID, User: job.User, Partition: job.Partition, CPUs: job.CPUs, Limit: seconds(job.Limit),
+			State: string(job.State), Submit: int64(job.Submit), Start: seconds(job.Start), End: seconds(job.End),
+			Nodes: cluster.Names(w.Nodes, cluster.NodesOf(job.Shares)),
+		}
+		if job.StartedBy != "" {
+			run.Jobs[i].StartedBy = new(string(job.StartedBy))
+		}
+	}
+	for _, refusal := range w.Refused {
+		run.Refused = append(run.Refused, Refusal{int64(refusal.At), refusal.Do, refusal.Message})
+	}
+	return run
+}
+
+func totalsOf(w *sim.World) Totals {
+	var started, waits, slowdowns, held, cpus float64
+	first, last := clock.Never, clock.Time(0)
+	for _, job := range w.Jobs {
+		first = min(first, job.Submit)
+		for _, run := range append([]sim.Run{job.Run}, job.Earlier...) {
+			if run.Start == clock.Never {
+				continue
+			}
+			end := min(run.End, w.Now)
+			first, last = min(first, run.Start), max(last, end)
+			for _, share := range run.Shares {
+				held += float64(share.CPUs) * float64(end-run.Start)
+			}
+		}
+		if job.Start != clock.Never {
+			wait, ran := job.Start-job.Submit, min(job.End, w.Now)-job.Start
+			started++
+			waits += float64(wait)
+			slowdowns += max(1, float64(wait+ran)/float64(max(ran, 10*clock.Second)))
+		}
+	}
+	if started == 0 {
+		return Totals{}
+	}
+	for _, node := range w.Nodes {
+		cpus += float64(node.CPUs)
+	}
+	return Totals{waits / started, slowdowns / started, held / (cpus * float64(max(last-first, 1))), int64(last - first)}
+}
