@@ -7,10 +7,15 @@ import (
 	"time"
 
 	"whywait/core/internal/clock"
+	"whywait/core/internal/cluster"
 	"whywait/core/internal/scenario"
 	"whywait/core/internal/schedulers"
 	"whywait/core/internal/sim"
+	"whywait/core/internal/text"
 )
+
+// MaxFileBytes is the size of the largest file that Load accepts.
+const MaxFileBytes = text.MaxBytes
 
 // Scenario is a scenario that has been read and checked. It never changes.
 type Scenario struct {
@@ -55,6 +60,12 @@ func ParseTime(text string) (int64, error) {
 	t, err := clock.Parse(text)
 	return int64(t), err
 }
+
+// FormatTime writes a span of seconds in the form that ParseTime reads.
+func FormatTime(seconds int64) string { return clock.Time(seconds).String() }
+
+// HostList writes node names in short, as in n[1-3,5].
+func HostList(names []string) string { return cluster.Compress(names) }
 
 // at is the run with everything up to and including that second played.
 func (s *Scenario) at(seconds int64) *sim.Sim {

@@ -45,6 +45,7 @@ type Job struct {
 	Partition  string
 	NodeCount  int // as asked for until it starts, then as given; so is CPUs
 	CPUs       int
+	Whole      bool       // it takes whole nodes
 	Limit      clock.Time // Never if it has none
 	Priority   int64
 	Submit     clock.Time

@@ -1,0 +1,79 @@
+// Command whywait runs scheduling scenarios in a terminal, and serves the site that animates them.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+)
+
+// Exit statuses.
+const (
+	exitDone = iota
+	exitBadInput
+	exitBadUsage
+)
+
+func main() { os.Exit(execute(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)) }
+
+func execute(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	root := &cobra.Command{
+		Use:   "whywait",
+		Short: "Watch an HPC batch scheduler think",
+		Long: `whywait simulates an HPC batch scheduler, and shows why each job waits.
+
+FILE is a scenario: a path, - for standard input, or a name from "whywait list".`,
+		Example: `  whywait serve
+  whywait run backfill-basics
+  whywait queue hetjob-five-nodes --at 1m`,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.AddCommand(
+		listCommand(),
+		runCommand(),
+		queueCommand(),
+	)
+	root.CompletionOptions.HiddenDefaultCmd = true
+	root.SetArgs(args)
+	root.SetIn(stdin)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+
+	// What goes wrong before a command begins to run is a fault of usage.
+	running := false
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
+		err := cmd.ValidateFlagGroups()
+		running = err == nil
+		return err
+	}
+	cmd, err := root.ExecuteC()
+	if err == nil {
+		return exitDone
+	}
+	message, status := fmt.Sprintf("whywait: %v\n", err), exitBadInput
+	if !running || errors.As(err, new(usageError)) {
+		message, status = fmt.Sprintf("%sSee \"%s --help\".\n", message, cmd.CommandPath()), exitBadUsage
+	}
+	_, _ = io.WriteString(stderr, message) // there is nowhere left to report a failure
+	return status
+}
+
+// usageError is a fault of usage that only a running command can see.
+type usageError struct{ error }
+
+// needs checks that a command has exactly the named arguments.
+func needs(names ...string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		switch {
+		case len(args) < len(names):
+			return fmt.Errorf("%s needs %s", cmd.Name(), names[len(args)])
+		case len(args) > len(names):
+			return fmt.Errorf("%s does not expect %q", cmd.Name(), args[len(names)])
+		}
+		return nil
+	}
+}
