@@ -1,0 +1,123 @@
+package conf
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"whywait/core/internal/clock"
+	"whywait/core/internal/slurm/value"
+)
+
+// Partition is a PartitionName line.
+type Partition struct {
+	Name    string
+	Nodes   []int
+	Default bool
+	State   string // UP, DOWN, DRAIN or INACTIVE
+
+	MaxTime            clock.Time // Never if there is none
+	DefaultTime        clock.Time // 0 if it is not set
+	OverTimeLimit      clock.Time // -1 for the cluster's
+	MinNodes, MaxNodes int
+	Memory             MemoryLimits
+	Exclusive          bool
+	LeastLoaded        bool
+
+	Tier, JobFactor int
+	QOS             string
+	Billing         []Weight
+	PreemptMode     string // empty for the cluster's
+	GraceTime       clock.Time
+
+	AllowAccounts, DenyAccounts []string // an empty Allow list allows all
+	AllowQOS, DenyQOS           []string
+	RootOnly, NeedsReservation  bool
+}
+
+func (c *Config) partitionTable(p *Partition) table {
+	setters := map[string]setter{
+		"PartitionName": word(&p.Name), "Nodes": parsed(&p.Nodes, c.FindNodes), "Default": yesNo(&p.Default),
+		"State":   choice(word(&p.State), "UP", "DOWN", "DRAIN", "INACTIVE"),
+		"MaxTime": limit(&p.MaxTime), "OverTimeLimit": limit(&p.OverTimeLimit),
+		"DefaultTime": func(text string) error {
+			return limit(&p.DefaultTime)(strings.Replace(strings.ToUpper(text), "NONE", "0", 1))
+		},
+		"MinNodes": count(&p.MinNodes), "MaxNodes": orUnlimited(count(&p.MaxNodes), strconv.Itoa(value.Max)),
+		"OverSubscribe": p.setOverSubscribe, "Shared": p.setOverSubscribe, "LLN": yesNo(&p.LeastLoaded),
+		"PriorityTier": count(&p.Tier), "PriorityJobFactor": count(&p.JobFactor),
+		"Priority": func(text string) error { return errors.Join(count(&p.Tier)(text), count(&p.JobFactor)(text)) },
+		"QOS":      word(&p.QOS), "TRESBillingWeights": parsed(&p.Billing, weights),
+		"PreemptMode": preemptMode(&p.PreemptMode), "GraceTime": number(&p.GraceTime),
+		"AllowAccounts": allowed(&p.AllowAccounts), "DenyAccounts": list(&p.DenyAccounts),
+		"AllowQos": allowed(&p.AllowQOS), "DenyQos": list(&p.DenyQOS),
+		"RootOnly": yesNo(&p.RootOnly), "ReqResv": yesNo(&p.NeedsReservation),
+
+		"AllowGroups": notModelled("ALL"), "Alternate": notModelled(), "DefCpuPerGPU": notModelled(),
+		"Exclusive": notModelled("NO"), "ExclusiveUser": notModelled("NO"), "ExclusiveTopo": notModelled("NO"),
+		"MaxCPUsPerNode": notModelled("UNLIMITED", "INFINITE"), "MaxCPUsPerSocket": notModelled("UNLIMITED", "INFINITE"),
+		"SelectTypeParameters": notModelled("NONE"), "SuspendTime": notModelled("INFINITE", "-1"), "Topology": notModelled(),
+	}
+	maps.Copy(setters, p.Memory.setters())
+	return table{setters, strings.Fields("AllocNodes CpuBind DisableRootJobs Hidden PowerDownOnIdle ResumeTimeout SuspendTimeout")}
+}
+
+func (m *MemoryLimits) setters() map[string]setter {
+	size := func(into *int64) setter { return orUnlimited(parsed(into, value.Megabytes), "0") }
+	return map[string]setter{
+		"DefMemPerCPU": size(&m.DefPerCPU), "DefMemPerNode": size(&m.DefPerNode), "DefMemPerGPU": size(&m.DefPerGPU),
+		"MaxMemPerCPU": size(&m.MaxPerCPU), "MaxMemPerNode": size(&m.MaxPerNode),
+	}
+}
+
+func (p *Partition) setOverSubscribe(text string) error {
+	mode, jobs, _ := strings.Cut(text, ":")
+	return choice(func(mode string) error {
+		p.Exclusive = mode == "EXCLUSIVE"
+		if (mode == "YES" || mode == "FORCE") && jobs != "1" {
+			return errNotModelled
+		}
+		return nil
+	}, "NO", "EXCLUSIVE", "YES", "FORCE")(mode)
+}
+
+func allowed(into *[]string) setter {
+	return func(text string) error {
+		if strings.EqualFold(text, "ALL") {
+			text = ""
+		}
+		return list(into)(text)
+	}
+}
+
+func (c *Config) readPartitions(lines []line) error {
+	template := Partition{State: "UP", MaxTime: clock.Never, OverTimeLimit: -1, MaxNodes: value.Max, Tier: 1, JobFactor: 1}
+	for _, l := range lines {
+		if !l.pairs[0].Is("PartitionName") {
+			continue
+		}
+		p := template
+		switch err := c.read(c.partitionTable(&p), l.pairs); {
+		case err != nil:
+			return l.fault(err)
+		case strings.EqualFold(p.Name, "DEFAULT"):
+			template = p
+		case slices.ContainsFunc(c.Partitions, func(other Partition) bool { return other.Name == p.Name }):
+			return l.fault(fmt.Errorf("the partition %s is defined twice", p.Name))
+		default:
+			c.Partitions = append(c.Partitions, p)
+		}
+	}
+	return nil
+}
+
+// Update changes one setting of a partition, as scontrol does. The error may be a Shortfall.
+func (c *Config) Update(p *Partition, pair Pair) error {
+	if err := c.partitionTable(p).set(pair); !errors.Is(err, errNoBearing) {
+		return err
+	}
+	return nil
+}

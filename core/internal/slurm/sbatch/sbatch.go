@@ -1,0 +1,214 @@
+// Package sbatch reads what a submission asks for, from its command line and its script. Its errors
+// are what sbatch itself would print.
+package sbatch
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"whywait/core/internal/clock"
+	"whywait/core/internal/scenario"
+	"whywait/core/internal/slurm/value"
+)
+
+// Request is what one job or hetjob component asks for. A zero field was not given.
+type Request struct {
+	Name, Account, QOS       string
+	Partitions, Reservations []string
+
+	MinNodes, MaxNodes               int
+	Tasks, CPUsPerTask, TasksPerNode int
+	MinCPUsPerNode, ThreadsPerCore   int
+	Exclusive, Contiguous            bool
+	Nodes, Exclude                   string // host lists
+	Constraint                       string
+
+	Memory                        Memory
+	Gres                          []value.Amount // on each node
+	GPUs, GPUsPerTask             value.Amount
+	CPUsPerGPU                    int
+	Licenses                      []value.Amount
+	Limit, TimeMin                clock.Time // Limit is Never for no limit
+	Begin, Deadline               string     // dates, which the controller's clock gives a meaning
+	Dependency                    string
+	Array                         *Array
+	Hold, TestOnly                bool
+	Nice                          int
+	Priority                      int64
+	Requeue, KillOnInvalidDepends *bool
+
+	NotModelled []string // options that bear on scheduling, and are ignored
+}
+
+// Memory is a request for so many MB on each node, or for each CPU or GPU. 0 MB is all of a node's.
+type Memory struct {
+	MB  int64
+	Per string // empty if not given, else node, cpu or gpu
+}
+
+// Parse reads an sbatch command, without the word sbatch, into one request for each hetjob component.
+func Parse(args []string, script string) ([]Request, error) {
+	fromScript, err := Directives(script)
+	if err != nil {
+		return nil, err
+	}
+	var requests []Request
+	for i := 0; i == 0 || len(args) > 0 || i < len(fromScript); i++ {
+		var r Request
+		if i > 0 {
+			r = requests[i-1].inherited()
+		}
+		if i < len(fromScript) {
+			if rest, err := r.read(fromScript[i]); err != nil {
+				return nil, err
+			} else if len(rest) > 0 {
+				return nil, fmt.Errorf("sbatch: error: Invalid directive found in batch script: %s", rest[0])
+			}
+		}
+		if args, err = r.read(args); err != nil {
+			return nil, err
+		}
+		// What follows the script's name belongs to the script.
+		if len(args) > 0 && args[0] == ":" {
+			args = args[1:]
+		} else if len(args) > 0 {
+			r.nameAfter(args[0])
+			args = nil
+		}
+		requests = append(requests, r)
+	}
+	return requests, nil
+}
+
+// inherited is what a hetjob component takes over from the one before it.
+func (r *Request) inherited() Request {
+	return Request{
+		Name: r.Name, Account: r.Account, QOS: r.QOS, Reservations: r.Reservations, Limit: r.Limit, TimeMin: r.TimeMin,
+		Begin: r.Begin, Deadline: r.Deadline, Dependency: r.Dependency, Hold: r.Hold, TestOnly: r.TestOnly,
+		Nice: r.Nice, Priority: r.Priority, Requeue: r.Requeue,
+	}
+}
+
+func (r *Request) nameAfter(script string) {
+	if r.Name == "" {
+		r.Name = script[strings.LastIndex(script, "/")+1:]
+	}
+}
+
+// Directives gives the words of a script's #SBATCH lines, one list for each hetjob component.
+func Directives(script string) ([][]string, error) {
+	var components [][]string
+	for line := range strings.Lines(script) {
+		if trimmed := strings.TrimSpace(line); trimmed != "" && trimmed[0] != '#' {
+			break
+		}
+		rest, isDirective := strings.CutPrefix(line, "#SBATCH")
+		if !isDirective {
+			continue
+		}
+		words, err := scenario.Words(withoutComment(rest))
+		if err != nil {
+			return nil, fmt.Errorf("sbatch: error: %w", err)
+		}
+		if components == nil {
+			components = [][]string{nil}
+		}
+		if len(words) > 0 && slices.Contains([]string{"hetjob", "packjob"}, strings.ToLower(words[0])) {
+			components, words = append(components, nil), words[1:]
+		}
+		components[len(components)-1] = append(components[len(components)-1], words...)
+	}
+	return components, nil
+}
+
+// withoutComment cuts at the first # outside quotes. Unlike a shell, sbatch needs no blank before it.
+func withoutComment(line string) string {
+	var quote rune
+	for i, c := range line {
+		switch {
+		case quote == 0 && c == '#' && (i == 0 || line[i-1] != '\\'):
+			return line[:i]
+		case quote == 0 && (c == '"' || c == '\''):
+			quote = c
+		case c == quote:
+			quote = 0
+		}
+	}
+	return line
+}
+
+// read takes options up to the first word that is none, and returns the words from there on.
+func (r *Request) read(args []string) (rest []string, err error) {
+	for len(args) > 0 && len(args[0]) > 1 && args[0][0] == '-' && err == nil {
+		switch {
+		case args[0] == "--":
+			return args[1:], nil
+		case args[0][1] == '-':
+			args, err = r.readLong(args[0], args[1:])
+		default:
+			args, err = r.readShort(args[0][1:], args[1:])
+		}
+	}
+	return args, err
+}
+
+func (r *Request) readLong(word string, rest []string) ([]string, error) {
+	name, text, hasValue := strings.Cut(word[2:], "=")
+	opt, err := findLong(name, word)
+	switch {
+	case err != nil:
+		return nil, err
+	case opt.takes == nothing && hasValue:
+		return nil, fmt.Errorf("sbatch: option '--%s' doesn't allow an argument", opt.long)
+	case opt.takes == needed && !hasValue:
+		if len(rest) == 0 {
+			return nil, fmt.Errorf("sbatch: option '--%s' requires an argument", opt.long)
+		}
+		text, rest = rest[0], rest[1:]
+	}
+	return rest, opt.apply(r, text)
+}
+
+func (r *Request) readShort(letters string, rest []string) ([]string, error) {
+	for letters != "" {
+		opt, known := byLetter[letters[0]]
+		if !known {
+			return nil, fmt.Errorf("sbatch: invalid option -- '%c'", []rune(letters)[0])
+		}
+		text := ""
+		if letters = letters[1:]; opt.takes != nothing {
+			text, letters = letters, ""
+		}
+		if opt.takes == needed && text == "" {
+			if len(rest) == 0 {
+				return nil, fmt.Errorf("sbatch: option requires an argument -- '%c'", opt.letter)
+			}
+			text, rest = rest[0], rest[1:]
+		}
+		if err := opt.apply(r, text); err != nil {
+			return nil, err
+		}
+	}
+	return rest, nil
+}
+
+// findLong takes a long name, or a prefix that only one of them has.
+func findLong(name, word string) (*option, error) {
+	var found []*option
+	for i := range options {
+		if opt := &options[i]; opt.long == name {
+			return opt, nil
+		} else if strings.HasPrefix(opt.long, name) {
+			found = append(found, opt)
+		}
+	}
+	switch len(found) {
+	case 0:
+		return nil, errors.New("sbatch: unrecognized option '" + word + "'")
+	case 1:
+		return found[0], nil
+	}
+	return nil, errors.New("sbatch: option '" + word + "' is ambiguous")
+}
