@@ -41,6 +41,13 @@ type Event struct {
 	Exit   int
 	ID     int // 0 for the next number
 	Line   int
+	Trace  *TraceJob // nil unless the event stands for a record of a trace
+}
+
+// TraceJob is what a trace's job asks for, to the second. Its event's command says the same in Slurm's words.
+type TraceJob struct {
+	Procs int
+	Limit clock.Time
 }
 
 // RunsOf is how long the given hetjob component really runs: Never for its whole limit.

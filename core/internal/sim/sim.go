@@ -22,6 +22,12 @@ type Scheduler interface {
 	Clone(w *World) Scheduler
 }
 
+// Skipper is a Scheduler that skips idle cycles which would still have changed what an onlooker sees.
+type Skipper interface {
+	// Rest brings the world up to its Now, when a run stops there. It changes no later result.
+	Rest()
+}
+
 // Sim is a run in progress. It rests only between seconds.
 type Sim struct {
 	World     *World
@@ -90,6 +96,9 @@ func (s *Sim) RunTo(t clock.Time) {
 		s.Advance()
 	}
 	s.World.Now = max(s.World.Now, t)
+	if skipper, ok := s.Scheduler.(Skipper); ok {
+		skipper.Rest()
+	}
 }
 
 // Run plays until the run is over.

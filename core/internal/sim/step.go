@@ -38,6 +38,7 @@ const (
 	Rejected   // Job is tried from At to Until, and Blockers keep it out
 	Planned    // Nodes are promised to Job from At to Until
 	Passed     // Job is left waiting, with no promise; At is its estimate, or Never
+	Surveyed   // the cycle takes stock of Nodes, from At to Until, for Jobs; Job is NoJob
 	Paused     // the cycle lets other work in
 	CycleEnded // and never reached Jobs
 )
@@ -66,6 +67,7 @@ const (
 	ByNode        BlockerKind = "node"        // nodes that are drained or down
 	ByRequest     BlockerKind = "request"     // nodes that lack what the job asks for
 	ByLimit       BlockerKind = "limit"       // a limit on a user, account or QOS, or licences
+	BySetting     BlockerKind = "setting"     // a setting of the scheduler
 )
 
 // Grain is how finely one steps. As a set, it is the grains at which a step is a stop.
