@@ -4,6 +4,7 @@ package schedulers
 import (
 	"slices"
 
+	"whywait/core/internal/maui"
 	"whywait/core/internal/scenario"
 	"whywait/core/internal/sim"
 	"whywait/core/internal/slurm"
@@ -13,6 +14,7 @@ import (
 // Each reads the scenario's configuration, fills in the world's nodes, and checks the timeline.
 var byName = map[string]func(*scenario.Scenario, *sim.World) (sim.Scheduler, error){
 	"slurm": slurm.New,
+	"maui":  maui.New,
 }
 
 // Start is a run of the scenario in which nothing has happened yet.

@@ -1,0 +1,151 @@
+package torque
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"whywait/core/internal/clock"
+	"whywait/core/internal/cluster"
+	"whywait/core/internal/scenario"
+)
+
+// Request is a job as Torque hands it to the scheduler.
+type Request struct {
+	Name, Account, Group, QOS, Partition string
+
+	Queue    *Queue
+	Walltime clock.Time
+	Parts    []Part   // those that name a host come first
+	Features []string // that every node must have
+	Anywhere bool     // it asks for processors, with -l procs, and not for nodes
+	Held     bool
+}
+
+// Part is one term of -l nodes=, such as 2:ppn=4:mult or wn01:ppn=2.
+type Part struct {
+	Count, PPN int
+	Host       int // or AnyHost
+	Features   []string
+}
+
+// noWalltime is the limit that Maui gives a job that has none.
+const noWalltime = 100*clock.Day - 1
+
+// AnyHost is the Host of a part that names none.
+const AnyHost = -1
+
+// Procs is how many processors the job asks for.
+func (r *Request) Procs() (procs int) {
+	for _, part := range r.Parts {
+		procs += part.Count * part.PPN
+	}
+	return procs
+}
+
+// Submit reads a qsub command and its script, and adds the defaults of the job's queue. An error is
+// qsub's refusal.
+func (s *Server) Submit(event *scenario.Event, nodes []cluster.Node, note Noter) (*Request, error) {
+	o := &options{note: note}
+	err := o.readScript(event.Script.Text)
+	if err == nil {
+		err = o.read(event.Args[1:])
+	}
+	if err == nil {
+		o.Queue, err = s.route(cmp.Or(o.queue, s.defaultQueue), o.Walltime, map[string]bool{})
+	}
+	if err == nil {
+		err = o.addDefaults(o.Queue.resources, s.resources, nodes)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("qsub: %w", err)
+	}
+	return &o.Request, nil
+}
+
+func (o *options) addDefaults(queue, server resources, nodes []cluster.Node) (err error) {
+	o.Name, o.Group = cmp.Or(o.Name, "STDIN"), cmp.Or(o.Group, "users")
+	o.Walltime = cmp.Or(o.Walltime, queue.walltime, server.walltime, queue.maxWalltime, server.maxWalltime, noWalltime)
+	// A plain number here is a default count of nodes, and no feature.
+	for feature := range strings.SplitSeq(cmp.Or(queue.neednodes, server.neednodes), ":") {
+		if strings.Trim(feature, "0123456789") != "" && !strings.Contains(feature, "=") {
+			o.Features = append(o.Features, feature)
+		}
+	}
+	if o.Parts, err = readParts(cmp.Or(o.nodes, queue.nodes, server.nodes, "1"), nodes, o.note); err != nil {
+		return fmt.Errorf("illegal -l value: %w", err)
+	}
+	return nil
+}
+
+// Torque's refusals, in its own words.
+const (
+	noDefaultQueue = "No default queue specified MSG=requested queue not found"
+	unknownQueue   = "Unknown queue MSG=cannot locate queue"
+	notEnabled     = "Queue is not enabled"
+	overLimits     = "Job exceeds queue resource limits MSG=cannot satisfy queue %s walltime requirement"
+	noDestination  = "Job rejected by all possible destinations"
+)
+
+// route is the queue that takes a job sent to the one named.
+func (s *Server) route(name string, walltime clock.Time, tried map[string]bool) (*Queue, error) {
+	q := s.queues[name]
+	switch {
+	case name == "":
+		return nil, errors.New(noDefaultQueue)
+	case q == nil || tried[name]:
+		return nil, errors.New(unknownQueue)
+	case q.disabled:
+		return nil, errors.New(notEnabled)
+	case walltime > cmp.Or(q.resources.maxWalltime, s.resources.maxWalltime, clock.Never):
+		return nil, fmt.Errorf(overLimits, "max")
+	case walltime != 0 && walltime < q.resources.minWalltime:
+		return nil, fmt.Errorf(overLimits, "min")
+	case len(q.routes) == 0:
+		return q, nil
+	}
+	tried[name] = true
+	for _, route := range q.routes {
+		route, _, _ = strings.Cut(route, "@")
+		if destination, err := s.route(route, walltime, tried); err == nil {
+			return destination, nil
+		}
+	}
+	return nil, errors.New(noDestination)
+}
+
+func readParts(spec string, nodes []cluster.Node, note Noter) ([]Part, error) {
+	var parts []Part
+	spec, _, _ = strings.Cut(spec, "#")
+	for term := range strings.SplitSeq(spec, "+") {
+		part := Part{Count: 1, PPN: 1, Host: AnyHost}
+		for i, word := range strings.Split(term, ":") {
+			if err := part.read(word, i == 0, nodes, note); err != nil {
+				return nil, fmt.Errorf("in nodes=%s, %w", spec, err)
+			}
+		}
+		parts = append(parts, part)
+	}
+	slices.SortStableFunc(parts, func(a, b Part) int { return cmp.Compare(b.Host, a.Host) })
+	return parts, nil
+}
+
+func (p *Part) read(word string, first bool, nodes []cluster.Node, note Noter) (err error) {
+	switch key, value, assigned := strings.Cut(word, "="); {
+	case key == "":
+		return errors.New("a count or a name is missing")
+	case key == "ppn":
+		p.PPN, err = count(value)
+	case assigned:
+		note("qsub's %s= is not modelled: jobs are placed by processors and features alone.", key)
+	case first && strings.Trim(word, "-0123456789") == "":
+		p.Count, err = count(word)
+	case first && Find(nodes, word) >= 0:
+		p.Host = Find(nodes, word)
+	default:
+		p.Features = append(p.Features, word)
+	}
+	return err
+}
