@@ -64,7 +64,7 @@ func indices(jobs []*job) []int {
 }
 
 func filter(jobs []*job, keep func(*job) bool) []*job {
-	var kept []*job
+	kept := make([]*job, 0, len(jobs))
 	for _, j := range jobs {
 		if keep(j) {
 			kept = append(kept, j)

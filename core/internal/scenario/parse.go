@@ -22,11 +22,18 @@ const (
 	MaxJobID  = 1<<26 - 1 // Slurm's own
 )
 
-// Parse reads a scenario file. Its errors are of type *text.Error.
+// Parse reads a scenario file or an SWF trace, plain or gzipped. Its errors are of type *text.Error.
 func Parse(data []byte) (*Scenario, error) {
+	data, err := unzipped(data)
+	if err != nil {
+		return nil, err
+	}
 	decoded, err := text.Decode(data)
 	if err != nil {
 		return nil, err
+	}
+	if isTrace(decoded) {
+		return parseTrace(decoded)
 	}
 	root, err := document(decoded)
 	if err != nil {

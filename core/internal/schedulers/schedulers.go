@@ -9,12 +9,16 @@ import (
 	"whywait/core/internal/sim"
 	"whywait/core/internal/slurm"
 	"whywait/core/internal/text"
+	"whywait/core/internal/textbook"
 )
 
 // Each reads the scenario's configuration, fills in the world's nodes, and checks the timeline.
 var byName = map[string]func(*scenario.Scenario, *sim.World) (sim.Scheduler, error){
-	"slurm": slurm.New,
-	"maui":  maui.New,
+	"slurm":        slurm.New,
+	"maui":         maui.New,
+	"fcfs":         textbook.New,
+	"easy":         textbook.New,
+	"conservative": textbook.New,
 }
 
 // Start is a run of the scenario in which nothing has happened yet.

@@ -1,0 +1,111 @@
+package textbook
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"whywait/core/internal/scenario"
+	"whywait/core/internal/sim"
+	"whywait/core/internal/slurm/value"
+)
+
+// Do submits or cancels jobs, or shortens a limit. Other commands mean nothing to these policies.
+func (s *Scheduler) Do(e *scenario.Event) error {
+	switch command := e.Args[0]; {
+	case e.Trace != nil:
+		s.submit(e, sim.Job{ID: strconv.Itoa(e.ID), Partition: "batch", CPUs: e.Trace.Procs, NodeCount: 1, Limit: e.Trace.Limit, Runs: e.Runs[0]})
+	case e.Submits():
+		return s.submitAll(e)
+	case (command == "scancel" || command == "qdel") && s.cancel(e):
+	case command == "scontrol" && s.shorten(e):
+	default:
+		s.w.Note("Under %s, commands such as “%s” are ignored.", s.site.name, strings.Join(e.Args[:min(len(e.Args), 2)], " "))
+		s.w.Record(sim.Step{Kind: sim.Typed, Job: sim.NoJob, Cause: Ignored, Name: e.User, Text: e.Do})
+	}
+	return nil
+}
+
+func (s *Scheduler) submitAll(e *scenario.Event) error {
+	jobs, err := s.site.jobs(e, s.w)
+	if err != nil || len(jobs) == 0 {
+		return err
+	}
+	numbers := 0
+	for i, job := range jobs {
+		if job.CPUs > s.site.procs {
+			return fmt.Errorf("%s: the job asks for %d processors, and the machine has %d", e.Args[0], job.CPUs, s.site.procs)
+		} else if i == 0 || strings.HasPrefix(job.ID, "+") {
+			numbers++
+		}
+	}
+	id := e.ID
+	for id == 0 || (e.ID == 0 && s.site.takenIDs[id]) {
+		id, s.nextID = s.nextID, s.nextID+1
+	}
+	s.nextID = max(s.nextID, id+numbers)
+	for _, job := range jobs {
+		job.ID = strconv.Itoa(id) + job.ID
+		s.submit(e, job)
+	}
+	return nil
+}
+
+func (s *Scheduler) submit(e *scenario.Event, request sim.Job) {
+	request.User, request.ExitStatus, request.Reason = e.User, e.Exit, waitsItsTurn
+	if len(s.queue) == 0 {
+		request.Reason = waitsForProcessors
+	}
+	job := s.w.Accept(request)
+	s.queue = append(s.queue, job)
+	s.w.Record(sim.Step{Kind: sim.Submitted, Job: job.Index, Jobs: s.indices(s.queue[len(s.queue)-1:]), Cause: Queued, Text: e.Do})
+	s.policy.submitted(s, job)
+}
+
+// named lists the jobs in the queue that one of the ids stands for. A number takes in all its tasks or components.
+func (s *Scheduler) named(ids []string, user string) (jobs []*sim.Job) {
+	for _, job := range s.w.Jobs {
+		number := job.ID[:strings.IndexAny(job.ID+"_", "_+")]
+		if job.Active() && (user == "root" || user == job.User) && (slices.Contains(ids, job.ID) || slices.Contains(ids, number)) {
+			jobs = append(jobs, job)
+		}
+	}
+	return jobs
+}
+
+// cancel says whether the command names any job, by its number.
+func (s *Scheduler) cancel(e *scenario.Event) bool {
+	jobs := s.named(value.List(strings.Join(e.Args[1:], ",")), e.User)
+	if len(jobs) == 0 || strings.Contains(e.Do, " -") {
+		return false
+	}
+	s.w.Record(sim.Step{Kind: sim.Typed, Job: jobs[0].Index, Name: e.User, Text: e.Do})
+	for _, job := range jobs {
+		s.end(job, sim.Cancelled)
+	}
+	s.policy.ended(s)
+	return true
+}
+
+// shorten says whether the command is "scontrol update JobId=N TimeLimit=T", with less time for waiting jobs.
+func (s *Scheduler) shorten(e *scenario.Event) bool {
+	given := map[string]string{}
+	for _, arg := range e.Args[1:] {
+		key, text, _ := strings.Cut(strings.ToLower(arg), "=")
+		given[key] = text
+	}
+	limit, err := value.Limit(given["timelimit"])
+	jobs := s.named([]string{given["jobid"] + given["job"]}, e.User)
+	barred := func(job *sim.Job) bool { return job.State != sim.Pending || limit > job.Limit }
+	if len(e.Args) != 4 || e.Args[1] != "update" || err != nil || limit == 0 || len(jobs) == 0 || slices.ContainsFunc(jobs, barred) {
+		return false
+	}
+	for _, job := range jobs {
+		job.Limit = limit
+	}
+	s.redraw()
+	s.w.Record(sim.Step{Kind: sim.Typed, Job: jobs[0].Index, Name: e.User, Text: e.Do})
+	s.policy.ended(s)
+	return true
+}
