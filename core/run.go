@@ -2,7 +2,6 @@ package core
 
 import (
 	"whywait/core/internal/clock"
-	"whywait/core/internal/cluster"
 	"whywait/core/internal/sim"
 )
 
@@ -61,7 +60,10 @@ func runOf(w *sim.World) Run {
 		run.Jobs[i] = Job{
 			ID: job.ID, User: job.User, Partition: job.Partition, CPUs: job.CPUs, Limit: seconds(job.Limit),
 			State: string(job.State), Submit: int64(job.Submit), Start: seconds(job.Start), End: seconds(job.End),
-			Nodes: cluster.Names(w.Nodes, cluster.NodesOf(job.Shares)),
+			Nodes: make([]string, len(job.Shares)),
+		}
+		for k, share := range job.Shares {
+			run.Jobs[i].Nodes[k] = w.Nodes[share.Node].Name
 		}
 		if job.StartedBy != "" {
 			run.Jobs[i].StartedBy = new(string(job.StartedBy))

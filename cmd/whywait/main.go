@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
 
 	"github.com/spf13/cobra"
 )
@@ -17,7 +18,16 @@ const (
 	exitBadUsage
 )
 
-func main() { os.Exit(execute(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)) }
+// heapFloor is memory that is set aside and never touched, so it costs nothing. Counting it as live
+// spares a short run the many collections of a heap that grows from nothing.
+const heapFloor = 32 << 20
+
+func main() {
+	floor := make([]byte, heapFloor)
+	status := execute(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
+	runtime.KeepAlive(floor)
+	os.Exit(status)
+}
 
 func execute(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	root := &cobra.Command{

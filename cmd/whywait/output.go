@@ -24,6 +24,9 @@ func printJSON(cmd *cobra.Command, value any) error {
 	return encoder.Encode(value)
 }
 
+// usualWidth is how much room is made for a line of a table beforehand, at most.
+const usualWidth = 192
+
 // report gathers text for a terminal.
 type report struct{ bytes.Buffer }
 
@@ -38,12 +41,23 @@ func (r *report) table(rows [][]string) {
 			widths[i] = max(widths[i], utf8.RuneCountInString(cell))
 		}
 	}
+	width := 1
+	for _, column := range widths {
+		width += column + 2
+	}
+	r.Grow(len(rows) * min(width, usualWidth))
+	blanks := strings.Repeat(" ", width)
 	for _, row := range rows {
-		var line strings.Builder
+		owed := 0
 		for i, cell := range row {
-			fmt.Fprintf(&line, "%-*s  ", widths[i], cell)
+			if cell != "" {
+				r.WriteString(blanks[:owed])
+				r.WriteString(harmless(cell))
+				owed = 0
+			}
+			owed += widths[i] + 2 - utf8.RuneCountInString(cell)
 		}
-		r.line("%s", strings.TrimRight(line.String(), " "))
+		r.WriteByte('\n')
 	}
 }
 
@@ -63,6 +77,9 @@ func (r *report) print(cmd *cobra.Command) error {
 
 // harmless keeps a user's text from steering the terminal.
 func harmless(text string) string {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' }) {
+		return text
+	}
 	return strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) {
 			return ' '
@@ -76,11 +93,17 @@ func wallClock(s *core.Scenario, seconds *int64) string {
 	if seconds == nil {
 		return "-"
 	}
-	date := time.Unix(s.Start().Unix()+*seconds, 0).UTC()
-	if date.Format(time.DateOnly) == s.Start().Format(time.DateOnly) {
-		return date.Format(time.TimeOnly)
+	start := s.Start()
+	date := time.Unix(start.Unix()+*seconds, 0).UTC()
+	// Go writes RFC 3339 several times faster than any other layout, and a trace has many dates.
+	text := date.AppendFormat(make([]byte, 0, 32), time.RFC3339)
+	text = text[:len(text)-len("Z")]
+	clock := len(text) - len(time.TimeOnly)
+	if date.Truncate(24 * time.Hour).Equal(start.Truncate(24 * time.Hour)) {
+		return string(text[clock:])
 	}
-	return date.Format(time.DateTime)
+	text[clock-1] = ' '
+	return string(text)
 }
 
 func limit(seconds *int64) string {

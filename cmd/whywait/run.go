@@ -1,6 +1,10 @@
 package main
 
 import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
 	"math"
 	"strconv"
 	"strings"
@@ -16,17 +20,23 @@ func runCommand() *cobra.Command {
 		Short: "Play a whole scenario: each job's fate, and the totals",
 		Example: `  whywait run backfill-basics
   whywait run my-cluster.yaml --set bf_window=2880 --json
+  whywait run KTH-SP2.swf.gz --scheduler conservative --csv
   whywait run hetjob-five-nodes --set model.hetjob=replan`,
 		Args: needs("FILE"),
 	}
 	changes, asJSON := changeFlags(cmd), jsonFlag(cmd)
+	asCSV := cmd.Flags().Bool("csv", false, "print the jobs as CSV, with notes and refusals on standard error")
+	cmd.MarkFlagsMutuallyExclusive("json", "csv")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		s, err := load(cmd, args[0], *changes)
 		if err != nil {
 			return err
 		}
-		if *asJSON {
-			return printJSON(cmd, s.Run())
+		switch {
+		case *asJSON:
+			return printRunJSON(cmd, s.Run())
+		case *asCSV:
+			return printCSV(cmd, s, s.Run())
 		}
 		return runReport(s, s.Run()).print(cmd)
 	}
@@ -51,13 +61,38 @@ func runReport(s *core.Scenario, run core.Run) *report {
 	out.line("")
 	out.line("Mean wait %s, mean bounded slowdown %.2f, utilization %.0f%%, makespan %s",
 		core.FormatTime(int64(math.Round(totals.MeanWait))), totals.MeanBoundedSlowdown, 100*totals.Utilization, core.FormatTime(totals.Makespan))
-	for _, refusal := range run.Refused {
-		out.line("")
-		out.line("Refused at %s: %s", wallClock(s, &refusal.At), refusal.Do)
-		for line := range strings.SplitSeq(refusal.Message, "\n") {
-			out.line("  %s", line)
-		}
-	}
+	out.refusals(s, run.Refused)
 	out.notes(run.Notes)
 	return &out
+}
+
+func (r *report) refusals(s *core.Scenario, refused []core.Refusal) {
+	for _, refusal := range refused {
+		r.line("")
+		r.line("Refused at %s: %s", wallClock(s, &refusal.At), refusal.Do)
+		for line := range strings.SplitSeq(refusal.Message, "\n") {
+			r.line("  %s", line)
+		}
+	}
+}
+
+// printRunJSON writes the jobs one by one, since a trace's would otherwise be copied many times over.
+func printRunJSON(cmd *cobra.Command, run core.Run) error {
+	var piece bytes.Buffer
+	encoder, jobs := json.NewEncoder(&piece), run.Jobs
+	encoder.SetEscapeHTML(false)
+	run.Jobs = []core.Job{}
+	err := encoder.Encode(run)
+	head, tail, _ := strings.Cut(piece.String(), `"jobs":[`)
+	out := bufio.NewWriterSize(cmd.OutOrStdout(), 1<<16)
+	_, _ = out.WriteString(head + `"jobs":[`) // Flush reports the first failure
+	for i := 0; i < len(jobs) && err == nil; i++ {
+		if piece.Reset(); i > 0 {
+			piece.WriteByte(',')
+		}
+		err = encoder.Encode(&jobs[i])
+		_, _ = out.Write(bytes.TrimSuffix(piece.Bytes(), []byte("\n")))
+	}
+	_, _ = out.WriteString(tail)
+	return errors.Join(err, out.Flush())
 }

@@ -74,26 +74,29 @@ func (t Time) String() string {
 	if t < 0 {
 		return "-" + (-t).String()
 	}
-	return t.spell("", func(n Time, letter, _ string) string { return fmt.Sprintf("%d%s", n, letter) })
+	return t.spell(false)
 }
 
 // Words writes a span for a sentence, such as "1 h 30 min".
-func (t Time) Words() string {
-	return t.spell(" ", func(n Time, _, word string) string { return fmt.Sprintf("%d %s", n, word) })
-}
+func (t Time) Words() string { return t.spell(true) }
 
-func (t Time) spell(gap string, part func(n Time, letter, word string) string) string {
+func (t Time) spell(inWords bool) string {
 	if t >= Never {
 		return "unlimited"
 	}
-	var parts []string
+	text := make([]byte, 0, 32)
 	for _, unit := range units {
-		if t >= unit.span || (unit.span == Second && parts == nil) {
-			parts = append(parts, part(t/unit.span, unit.letter, unit.word))
-			t %= unit.span
+		if t < unit.span && (unit.span != Second || len(text) > 0) {
+			continue
+		}
+		text, t = strconv.AppendInt(text, int64(t/unit.span), 10), t%unit.span
+		if inWords {
+			text = append(append(append(text, ' '), unit.word...), ' ')
+		} else {
+			text = append(text, unit.letter...)
 		}
 	}
-	return strings.Join(parts, gap)
+	return strings.TrimSuffix(string(text), " ")
 }
 
 // Digits writes a span as squeue does: 4:05, 1:30:00, 2-00:00:00 or UNLIMITED.

@@ -85,42 +85,52 @@ func expandRanges(ranges string, room int) ([]string, error) {
 
 // Compress writes hosts as a host list, in their order: n1, n2, n3 and n5 give "n[1-3,5]".
 func Compress(hosts []string) string {
-	var groups []string
+	list := make([]byte, 0, 64)
 	for len(hosts) > 0 {
-		prefix := strings.TrimRight(hosts[0], digits)
-		var numbers []string
-		for _, host := range hosts {
-			if host == prefix || strings.TrimRight(host, digits) != prefix {
-				break
-			}
-			numbers = append(numbers, host[len(prefix):])
-		}
-		if len(numbers) > 1 {
-			groups = append(groups, prefix+"["+compressRanges(numbers)+"]")
-		} else {
-			groups = append(groups, hosts[0])
-		}
-		hosts = hosts[max(1, len(numbers)):]
-	}
-	return strings.Join(groups, ",")
-}
-
-func compressRanges(numbers []string) string {
-	var ranges []string
-	for len(numbers) > 0 {
-		first, _ := strconv.Atoi(numbers[0])
-		n := 1
-		for n < len(numbers) && numbers[n] == fmt.Sprintf("%0*d", len(numbers[0]), first+n) {
+		prefix, n := stem(hosts[0]), 0
+		for n < len(hosts) && hosts[n] != prefix && stem(hosts[n]) == prefix {
 			n++
 		}
 		if n > 1 {
-			ranges = append(ranges, numbers[0]+"-"+numbers[n-1])
+			list = appendRanges(append(list, prefix...), hosts[:n], len(prefix))
 		} else {
-			ranges = append(ranges, numbers[0])
+			list = append(list, hosts[0]...)
 		}
-		numbers = numbers[n:]
+		if hosts = hosts[max(1, n):]; len(hosts) > 0 {
+			list = append(list, ',')
+		}
 	}
-	return strings.Join(ranges, ",")
+	return string(list)
+}
+
+// stem is a name without the number that it ends in.
+func stem(name string) string {
+	for name != "" && name[len(name)-1]-'0' <= 9 {
+		name = name[:len(name)-1]
+	}
+	return name
+}
+
+// appendRanges writes the hosts' numbers, which begin at the given offset, in brackets.
+func appendRanges(list []byte, hosts []string, offset int) []byte {
+	for gap := byte('['); len(hosts) > 0; gap = ',' {
+		first, n := hosts[0][offset:], 1
+		low, _ := strconv.Atoi(first)
+		for n < len(hosts) && spells(hosts[n][offset:], low+n, len(first)) {
+			n++
+		}
+		if list = append(append(list, gap), first...); n > 1 {
+			list = append(append(list, '-'), hosts[n-1][offset:]...)
+		}
+		hosts = hosts[n:]
+	}
+	return append(list, ']')
+}
+
+// spells says whether the digits are that number, padded with zeros to that width.
+func spells(number string, value, width int) bool {
+	n, err := strconv.Atoi(number)
+	return err == nil && n == value && (len(number) == width || (len(number) > width && number[0] != '0'))
 }
 
 // CompareNames orders names with their numbers compared as numbers, so n2 comes before n10.

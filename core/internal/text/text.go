@@ -5,6 +5,7 @@ package text
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -40,6 +41,9 @@ func Decode(data []byte) (string, error) {
 	if len(data) > MaxBytes {
 		return "", Errorf(0, "the file is over the limit of %d MB", MaxBytes>>20)
 	}
+	if isPlain(data) {
+		return string(data), nil
+	}
 	unmarked := unicode.UTF8
 	if !utf8.Valid(data) {
 		unmarked = charmap.Windows1252
@@ -49,6 +53,13 @@ func Decode(data []byte) (string, error) {
 		return "", Errorf(0, "this is not a text file: save it as UTF-8")
 	}
 	return strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ").Replace(string(data)), nil
+}
+
+// isPlain says that there is nothing to decode, which spares a large file three copies.
+func isPlain(data []byte) bool {
+	return utf8.Valid(data) && !slices.ContainsFunc([]string{"\x00", "\r", "\u00a0", "\ufeff"}, func(odd string) bool {
+		return bytes.Contains(data, []byte(odd))
+	})
 }
 
 // Nearest is the known name that is most like name, whatever the case.
