@@ -1,7 +1,7 @@
 package core
 
 import (
-	"whywait/core/internal/clock"
+	"whywait/core/internal/measure"
 	"whywait/core/internal/sim"
 )
 
@@ -52,7 +52,7 @@ func (s *Scenario) Run() Run {
 }
 
 func runOf(w *sim.World) Run {
-	run := Run{Jobs: make([]Job, len(w.Jobs)), Refused: []Refusal{}, Notes: append([]string{}, w.Notes...), Totals: totalsOf(w)}
+	run := Run{Jobs: make([]Job, len(w.Jobs)), Refused: []Refusal{}, Notes: append([]string{}, w.Notes...), Totals: Totals(measure.TotalsOf(w))}
 	for _, node := range w.Nodes {
 		run.Nodes = append(run.Nodes, node.Name)
 	}
@@ -73,35 +73,4 @@ func runOf(w *sim.World) Run {
 		run.Refused = append(run.Refused, Refusal{int64(refusal.At), refusal.Do, refusal.Message})
 	}
 	return run
-}
-
-func totalsOf(w *sim.World) Totals {
-	var started, waits, slowdowns, held, cpus float64
-	first, last := clock.Never, clock.Time(0)
-	for _, job := range w.Jobs {
-		first = min(first, job.Submit)
-		for _, run := range append([]sim.Run{job.Run}, job.Earlier...) {
-			if run.Start == clock.Never {
-				continue
-			}
-			end := min(run.End, w.Now)
-			first, last = min(first, run.Start), max(last, end)
-			for _, share := range run.Shares {
-				held += float64(share.CPUs) * float64(end-run.Start)
-			}
-		}
-		if job.Start != clock.Never {
-			wait, ran := job.Start-job.Submit, min(job.End, w.Now)-job.Start
-			started++
-			waits += float64(wait)
-			slowdowns += max(1, float64(wait+ran)/float64(max(ran, 10*clock.Second)))
-		}
-	}
-	if started == 0 {
-		return Totals{}
-	}
-	for _, node := range w.Nodes {
-		cpus += float64(node.CPUs)
-	}
-	return Totals{waits / started, slowdowns / started, held / (cpus * float64(max(last-first, 1))), int64(last - first)}
 }

@@ -20,7 +20,7 @@ const (
 
 // heapFloor is memory that is set aside and never touched, so it costs nothing. Counting it as live
 // spares a short run the many collections of a heap that grows from nothing.
-const heapFloor = 32 << 20
+const heapFloor = 64 << 20
 
 func main() {
 	floor := make([]byte, heapFloor)
@@ -46,6 +46,7 @@ FILE is a scenario: a path, - for standard input, or a name from "whywait list".
 		listCommand(),
 		runCommand(),
 		queueCommand(),
+		compareCommand(),
 	)
 	root.CompletionOptions.HiddenDefaultCmd = true
 	root.SetArgs(args)

@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"math"
 	"strconv"
 	"strings"
 
@@ -60,7 +59,7 @@ func runReport(s *core.Scenario, run core.Run) *report {
 	totals := run.Totals
 	out.line("")
 	out.line("Mean wait %s, mean bounded slowdown %.2f, utilization %.0f%%, makespan %s",
-		core.FormatTime(int64(math.Round(totals.MeanWait))), totals.MeanBoundedSlowdown, 100*totals.Utilization, core.FormatTime(totals.Makespan))
+		rounded(totals.MeanWait), totals.MeanBoundedSlowdown, 100*totals.Utilization, core.FormatTime(totals.Makespan))
 	out.refusals(s, run.Refused)
 	out.notes(run.Notes)
 	return &out

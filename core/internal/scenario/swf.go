@@ -84,7 +84,7 @@ func parseTrace(source string) (*Scenario, error) {
 func parseRecord(line string) (r record, err error) {
 	wanted := [swfFields + 1]*int64{1: &r.number, 2: &r.submit, 4: &r.run, 5: &r.allocated, 8: &r.requested, 9: &r.limit, 12: &r.user}
 	fields := 0
-	for field := range strings.FieldsSeq(line) {
+	for field, rest := cutField(line); field != ""; field, rest = cutField(rest) {
 		if fields++; fields > swfFields || wanted[fields] == nil {
 			continue
 		}
@@ -105,6 +105,19 @@ func parseRecord(line string) (r record, err error) {
 		return r, fmt.Errorf("the job number %d is not from 1 to %d", r.number, MaxJobID)
 	}
 	return r, nil
+}
+
+// cutField is strings.Fields by bytes, which takes half the time on a trace.
+func cutField(line string) (field, rest string) {
+	begin := 0
+	for begin < len(line) && line[begin] <= ' ' {
+		begin++
+	}
+	end := begin
+	for end < len(line) && line[end] > ' ' {
+		end++
+	}
+	return line[begin:end], line[end:]
 }
 
 func traceScenario(header map[string]string, records []record) (*Scenario, error) {

@@ -39,6 +39,7 @@ type Job struct {
 	Index      int    // its place in World.Jobs, by which everything else names it
 	ID         string // as the scheduler prints it: 7, 2+0, 7_3
 	Leader     int    // the index of its hetjob's first component, or NoJob
+	Command    int    // the command that submitted it, counted from 1: the same under every scheduler
 	Name       string
 	User       string
 	Account    string
@@ -56,6 +57,7 @@ type Job struct {
 	Reason       string     // why it is pending, as the scheduler prints it
 	Expected     clock.Time // the scheduler's own estimate of its start, or Never
 	PlannedNodes []int
+	Left         clock.Time // when it left the queue, started or not; Never while it is active
 
 	Run           // the present or last run; Start is Never until there is one
 	Earlier []Run // runs that ended in a requeue

@@ -82,6 +82,7 @@ func (s *Sim) Advance() {
 	s.Scheduler.Before()
 	for ; len(s.events) > 0 && s.events[0].At == w.Now; s.events = s.events[1:] {
 		event := &s.events[0]
+		w.commands++
 		if err := s.Scheduler.Do(event); err != nil {
 			w.Refused = append(w.Refused, Refusal{w.Now, event.Do, err.Error()})
 			w.Record(Step{Kind: Refused, Job: NoJob, Text: event.Do, Name: err.Error()})

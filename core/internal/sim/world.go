@@ -23,6 +23,7 @@ type World struct {
 	Refused      []Refusal
 	Notes        []string
 
+	commands int // typed so far
 	observer func(Step)
 	grains   Grain // of the steps taken in this second
 }
@@ -90,6 +91,7 @@ func (w *World) Note(format string, args ...any) {
 // Accept adds a pending job that belongs to no hetjob. The scheduler records the submission.
 func (w *World) Accept(job Job) *Job {
 	job.Index, job.Leader, job.Submit = len(w.Jobs), NoJob, w.Now
+	job.Command, job.Left = w.commands, clock.Never
 	job.State, job.Expected, job.Run = Pending, clock.Never, Run{Start: clock.Never, End: clock.Never}
 	w.Jobs = append(w.Jobs, &job)
 	return &job
@@ -118,7 +120,7 @@ func (w *World) End(job *Job, state State) {
 	} else {
 		w.Unplan(job)
 	}
-	job.State, job.Expected, job.PlannedNodes = state, clock.Never, nil
+	job.State, job.Expected, job.PlannedNodes, job.Left = state, clock.Never, nil, w.Now
 	w.Record(Step{Kind: Ended, Job: job.Index})
 }
 
