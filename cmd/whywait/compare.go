@@ -54,7 +54,7 @@ func compareCommand() *cobra.Command {
 
 func comparisonReport(c *core.Comparison) *report {
 	var out report
-	out.line("Of %d jobs, %d gain, %d lose and %d are unchanged.", c.All.Jobs, c.All.Gain, c.All.Lose, c.All.Jobs-c.All.Gain-c.All.Lose)
+	out.line("%s", c.All.Verdict())
 	out.line("")
 	figures := [][]string{{"", "BEFORE", "AFTER"}}
 	before, after := summaryCells(c.Before), summaryCells(c.After)

@@ -52,6 +52,21 @@ type Group struct {
 	MeanWaitAfter  float64 `json:"mean_wait_after_s"`
 }
 
+// Verdict is a sentence on how many of the jobs gain and lose.
+func (g Group) Verdict() string {
+	if g.Gain+g.Lose == 0 {
+		return "No job starts any sooner or later."
+	}
+	jobs, start := "jobs", "start"
+	if g.Jobs == 1 {
+		jobs = "job"
+	}
+	if g.Gain == 1 {
+		start = "starts"
+	}
+	return fmt.Sprintf("Of %d %s, %d %s sooner, %d later, and %d as before.", g.Jobs, jobs, g.Gain, start, g.Lose, g.Jobs-g.Gain-g.Lose)
+}
+
 // Compare sets two runs of one timeline against each other.
 func Compare(before, after *sim.World) Comparison {
 	c := Comparison{Before: Summarize(before), After: Summarize(after), Jobs: []Change{}, Notes: []string{}}

@@ -91,7 +91,7 @@ var mauiPhrases = phrasebook{
 	},
 	maui.PassesDone: func(t telling) string {
 		if len(t.Jobs) == 0 {
-			return "The priority pass ends, with no job shut out."
+			return "The priority pass ends, having tried every job on its list."
 		}
 		return fmt.Sprintf("The priority pass ends at %s and never tries %s, whatever nodes %s.",
 			t.jobs(t.jobsInTheWay()), t.jobs(t.Jobs), plural(len(t.Jobs), "it wants", "they want"))

@@ -13,7 +13,7 @@ var textbookPhrases = phrasebook{
 		return fmt.Sprintf("User %s submits %s, which wants %s.", t.job().User, t.who(), t.procsWanted())
 	},
 	textbook.Ignored: func(t telling) string {
-		return fmt.Sprintf("The command “%s” means nothing to this scheduler, and is ignored.", t.Text)
+		return fmt.Sprintf("The command “%s” changes nothing under this scheduler.", t.Text)
 	},
 
 	textbook.PassBegins: func(t telling) string {

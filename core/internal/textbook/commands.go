@@ -21,7 +21,10 @@ func (s *Scheduler) Do(e *scenario.Event) error {
 	case (command == "scancel" || command == "qdel") && s.cancel(e):
 	case command == "scontrol" && s.shorten(e):
 	default:
-		s.w.Note("Under %s, commands such as “%s” are ignored.", s.site.name, strings.Join(e.Args[:min(len(e.Args), 2)], " "))
+		if len(e.Args) > 1 && (command == "scontrol" || command == "scancel") {
+			command += " " + e.Args[1]
+		}
+		s.w.Note("Under %s, commands such as “%s” are ignored.", s.site.name, command)
 		s.w.Record(sim.Step{Kind: sim.Typed, Job: sim.NoJob, Cause: Ignored, Name: e.User, Text: e.Do})
 	}
 	return nil
@@ -74,14 +77,14 @@ func (s *Scheduler) named(ids []string, user string) (jobs []*sim.Job) {
 	return jobs
 }
 
-// cancel says whether the command names any job, by its number.
+// cancel says whether the command is one that names jobs by their numbers alone.
 func (s *Scheduler) cancel(e *scenario.Event) bool {
-	jobs := s.named(value.List(strings.Join(e.Args[1:], ",")), e.User)
-	if len(jobs) == 0 || strings.Contains(e.Do, " -") {
+	ids := strings.Join(e.Args[1:], ",")
+	if strings.Trim(ids, "0123456789_+,") != "" {
 		return false
 	}
-	s.w.Record(sim.Step{Kind: sim.Typed, Job: jobs[0].Index, Name: e.User, Text: e.Do})
-	for _, job := range jobs {
+	s.w.Record(sim.Step{Kind: sim.Typed, Job: sim.NoJob, Name: e.User, Text: e.Do})
+	for _, job := range s.named(value.List(ids), e.User) {
 		s.end(job, sim.Cancelled)
 	}
 	s.policy.ended(s)

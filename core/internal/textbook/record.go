@@ -89,12 +89,14 @@ func (s *Scheduler) recordSlot(job *sim.Job, old clock.Time) {
 }
 
 func (s *Scheduler) recordPlan(by sim.Starter, job *sim.Job, cause sim.Cause, have int64) {
-	s.redraw()
+	if cause != SlotKept {
+		s.redraw()
+	}
 	step := sim.Step{Kind: sim.Planned, By: by, Job: job.Index, Cause: cause, At: job.Expected, Until: job.Expected + job.Limit, Nodes: job.PlannedNodes, Have: have}
 	if job.Expected > s.w.Now {
 		step.Blockers = s.runningBlockers()
 		for _, plan := range s.w.Plans {
-			if plan.Job != job.Index && plan.From < min(job.Expected, s.w.Now+job.Limit)+1 {
+			if plan.Job != job.Index && plan.From <= min(job.Expected, s.w.Now+job.Limit) {
 				step.Blockers = append(step.Blockers, planBlocker(plan))
 			}
 		}
