@@ -151,7 +151,9 @@ func (s *Scenario) readEvent(_ string, n *yaml.Node) error {
 }
 
 // Submits says whether the command is one that submits a job.
-func (e *Event) Submits() bool { return e.Args[0] == "sbatch" || e.Args[0] == "qsub" }
+func (e *Event) Submits() bool {
+	return slices.Contains([]string{"sbatch", "srun", "salloc", "qsub"}, e.Args[0])
+}
 
 // SetCommand sets Do and Args.
 func (e *Event) SetCommand(command string) (err error) {

@@ -99,14 +99,19 @@ func (w *World) Accept(job Job) *Job {
 
 // Start sets a job running now, and records that.
 func (w *World) Start(job *Job, shares []cluster.Share, by Starter, cause Cause) {
+	w.StartAs(job, shares, Step{By: by, Cause: cause})
+}
+
+// StartAs is Start with more to record. It fills in the step's kind, job, times and nodes.
+func (w *World) StartAs(job *Job, shares []cluster.Share, step Step) {
 	job.State, job.Reason, job.Expected, job.PlannedNodes = Running, "None", clock.Never, nil
-	job.Run = Run{Start: w.Now, End: clock.Never, Shares: shares, StartedBy: by}
+	job.Run = Run{Start: w.Now, End: clock.Never, Shares: shares, StartedBy: step.By}
 	job.NodeCount, job.CPUs = len(shares), 0
 	for _, share := range shares {
 		job.CPUs += share.CPUs
 	}
 	w.Unplan(job)
-	step := Step{Kind: Started, By: by, Job: job.Index, Cause: cause, At: w.Now, Until: min(w.Now+job.Limit, clock.Never)}
+	step.Kind, step.Job, step.At, step.Until = Started, job.Index, w.Now, min(w.Now+job.Limit, clock.Never)
 	if w.Recording() {
 		step.Nodes = cluster.NodesOf(shares)
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -24,6 +25,7 @@ type Params struct {
 	AssocLimitStop, PackSerialAtEnd bool
 	PreemptYoungestFirst            bool
 	KillInvalidDepend               bool
+	BuiltinInterval                 clock.Time // of sched/builtin's estimates
 	RequeueDelay                    clock.Time
 
 	// Backfill.
@@ -47,7 +49,7 @@ func defaultParams(r release.Release) Params {
 
 func (p Params) defaults() Params {
 	return Params{
-		SchedInterval: 60, BatchSchedDelay: 3, QueueDepth: 100, RequeueDelay: 120,
+		SchedInterval: 60, BatchSchedDelay: 3, QueueDepth: 100, RequeueDelay: 120, BuiltinInterval: 30,
 		Interval: 30, Window: clock.Day, Resolution: 60, MaxJobTest: p.defaultMaxJobTest, MaxArrayResv: 20,
 		YieldInterval: 2 * time.Second, YieldSleep: time.Second / 2,
 		defaultMaxJobTest: p.defaultMaxJobTest,
@@ -120,6 +122,14 @@ func (c *Config) setParams(text string) error {
 		name, text, _ := strings.Cut(option, "=")
 		pairs = append(pairs, Pair{name, text})
 	}
+	// sched/builtin looks for "interval=" anywhere in the text, and so takes another option's value.
+	if _, rest, found := strings.Cut(strings.ToLower(text), "interval="); found {
+		digits, _, _ := strings.Cut(rest, ",")
+		if seconds, err := value.Count(digits); err == nil && seconds > 0 {
+			c.Params.BuiltinInterval = clock.Time(seconds)
+		}
+	}
+	pairs = slices.DeleteFunc(pairs, func(pair Pair) bool { return pair.Is("interval") })
 	return c.read(c.Params.table(), pairs)
 }
 

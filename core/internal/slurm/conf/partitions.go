@@ -93,8 +93,13 @@ func allowed(into *[]string) setter {
 	}
 }
 
+// NewPartition is a partition with Slurm's defaults, and no nodes.
+func NewPartition(name string) Partition {
+	return Partition{Name: name, State: "UP", MaxTime: clock.Never, OverTimeLimit: -1, MaxNodes: value.Max, Tier: 1, JobFactor: 1}
+}
+
 func (c *Config) readPartitions(lines []line) error {
-	template := Partition{State: "UP", MaxTime: clock.Never, OverTimeLimit: -1, MaxNodes: value.Max, Tier: 1, JobFactor: 1}
+	template := NewPartition("")
 	for _, l := range lines {
 		if !l.pairs[0].Is("PartitionName") {
 			continue

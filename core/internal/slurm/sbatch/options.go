@@ -108,7 +108,7 @@ var options = slices.Concat([]option{
 		export-file extra gid gpu-bind gpu-freq input,i mail-type mail-user mem-bind network open-mode output,o power profile
 		signal tres-bind wait-all-nodes wckey workdir`),
 	named(optional, nil, "get-user-env no-kill,k oom-kill-step propagate resv-ports"),
-	named(nothing, nil, "ignore-pbs parsable quiet,Q stepmgr verbose,v wait,W"),
+	named(nothing, nil, "ignore-pbs no-shell parsable pty quiet,Q stepmgr verbose,v wait,W"),
 )
 
 var byLetter = func() map[byte]*option {

@@ -1,0 +1,209 @@
+// Package slurm is Slurm's controller: its commands, its main scheduler and its backfill scheduler.
+//
+// The main scheduler (mainpass.go) runs on events, looks only at the present, and stops at the first
+// job that must wait. Backfill (backfill.go) runs on a timer, and plans the future afresh each time.
+package slurm
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/bits-and-blooms/bitset"
+
+	"whywait/core/internal/scenario"
+	"whywait/core/internal/sim"
+	"whywait/core/internal/slurm/account"
+	"whywait/core/internal/slurm/conf"
+	"whywait/core/internal/slurm/pick"
+	"whywait/core/internal/slurm/release"
+	"whywait/core/internal/text"
+)
+
+// site is what stays the same throughout a run.
+type site struct {
+	config  *conf.Config
+	params  *conf.Params
+	release release.Release
+	model   scenario.Model
+	usage   []scenario.Usage
+	keptIDs map[int]bool // the job numbers that events ask for
+	cpus    int
+	skips   bool // cycles that cannot change anything are left out
+}
+
+type controller struct {
+	*site
+	w *sim.World
+
+	partitions   []*partition   // replaced, never changed
+	up, down     *bitset.BitSet // likewise; a node in neither is drained
+	reservations []reservation
+	use          *pick.Use
+	empty        *pick.Use
+	licenses     map[string]int // in use
+	ledger       *account.Ledger
+	fairShare    []float64 // by association, as of the last calculation
+	usageAdded   []bool    // for each item of site.usage
+
+	jobs    []*job        // as in w.Jobs
+	pending []*job        // in order of submission
+	running []*job        // in the order in which their limits end
+	ending  []*job        // in the order in which they really end
+	arrays  map[int]array // by the index of the first task
+
+	nextID       int
+	nextPriority int64
+	timers
+	cycle *cycle // a backfill cycle that is pausing
+	mark  int    // the job after which the next cycle resumes, under that what-if
+}
+
+type partition struct {
+	conf.Partition
+	nodes *bitset.BitSet
+	cpus  int
+}
+
+// New starts a controller on the scenario's slurm.conf.
+func New(s *scenario.Scenario, w *sim.World) (sim.Scheduler, error) {
+	r, err := release.Find(s.Release.Text)
+	if err != nil {
+		return nil, s.Release.Errorf(0, "%v", err)
+	}
+	if !r.Checked {
+		w.Note("Slurm %s is unchecked: it gets the behaviours known for it, but only %s were compared with real controllers.",
+			r.Name, strings.Join(release.Checked, ", "))
+	}
+	config, err := conf.Read(s.Config, s.Settings, r)
+	if err != nil {
+		return nil, err
+	}
+	w.Nodes, w.Notes = config.Cluster(), append(w.Notes, config.Notes...)
+	if config.Backfill {
+		w.Window = config.Params.Window
+	}
+	c := &controller{
+		site: &site{config, &config.Params, r, s.Model, s.Usage, map[int]bool{}, 0, true},
+		w:    w, licenses: map[string]int{}, ledger: account.NewLedger(), arrays: map[int]array{},
+		usageAdded: make([]bool, len(s.Usage)), nextID: config.FirstJobID, nextPriority: topPriority, mark: sim.NoJob,
+	}
+	c.use, c.empty = pick.NewUse(config, &c.release), pick.NewUse(config, &c.release)
+	c.up, c.down = c.set().SetAll(), c.set()
+	for i, node := range config.Nodes {
+		if c.cpus += node.CPUs; node.State != "" {
+			c.setNodeState([]int{i}, node.State, node.Reason)
+		}
+	}
+	for _, p := range config.Partitions {
+		c.partitions = append(c.partitions, c.newPartition(p))
+	}
+	c.startTimers()
+	c.shareOut()
+	return c, c.check(s)
+}
+
+// WithoutSkipping makes a new controller run every cycle, to show that skipping changes nothing.
+func WithoutSkipping(s sim.Scheduler) {
+	if c, ok := s.(*controller); ok {
+		c.skips = false
+	}
+}
+
+// commands are the programs that a timeline may run.
+var commands = []string{"sbatch", "srun", "salloc", "scancel", "scontrol", "sacctmgr"}
+
+// check finds the faults of a scenario that are not Slurm's to refuse.
+func (c *controller) check(s *scenario.Scenario) error {
+	for _, maui := range []scenario.Source{s.Nodes, s.Queues} {
+		if maui.Text != "" {
+			return text.Errorf(maui.Line, "%s is for scheduler: maui, and Slurm takes its nodes and partitions from config", maui.Key)
+		}
+	}
+	if s.Usage != nil && !(c.config.Database && c.config.Priority.Multifactor) {
+		c.w.Note("The scenario's usage counts only with priority/multifactor and an accounting database.")
+	}
+	for i := range s.Timeline {
+		event := &s.Timeline[i]
+		if !slices.Contains(commands, event.Args[0]) {
+			return text.Errorf(event.Line, "%q is not a command that changes Slurm's queue: %s", event.Args[0], text.Hint(event.Args[0], commands))
+		}
+		if err := c.checkSubmission(event); err != nil {
+			return text.Errorf(event.Line, "%v", err)
+		}
+	}
+	return nil
+}
+
+func (c *controller) Do(event *scenario.Event) error {
+	c.typed++
+	c.touch()
+	if event.Submits() {
+		return c.submit(event)
+	}
+	typed := sim.Step{Kind: sim.Typed, Job: sim.NoJob, Name: event.User, Text: event.Do}
+	var err error
+	switch args := event.Args[1:]; event.Args[0] {
+	case "scancel":
+		return c.scancel(event.User, args, typed)
+	case "scontrol":
+		typed.Job, err = c.scontrol(event.User, args)
+	default:
+		err = c.sacctmgr(event.User, args)
+	}
+	if err == nil {
+		c.w.Record(typed)
+	}
+	return err
+}
+
+func (c *controller) Clone(w *sim.World) sim.Scheduler {
+	d := *c
+	d.w, d.use, d.empty, d.ledger = w, c.use.Clone(), c.empty.Clone(), c.ledger.Clone()
+	d.reservations, d.usageAdded = slices.Clone(c.reservations), slices.Clone(c.usageAdded)
+	d.licenses, d.arrays = maps.Clone(c.licenses), maps.Clone(c.arrays)
+	d.jobs = slices.Clone(c.jobs)
+	own := func(jobs []*job) []*job {
+		copies := make([]*job, len(jobs))
+		for i, j := range jobs {
+			copies[i] = new(*j)
+			copies[i].Job, d.jobs[j.Index] = w.Jobs[j.Index], copies[i]
+		}
+		return copies
+	}
+	d.pending, d.running = own(c.pending), own(c.running)
+	d.ending = slices.Clone(d.running)
+	for _, j := range d.ending {
+		if j.Runs != c.jobs[j.Index].Runs || j.ExitStatus != c.jobs[j.Index].ExitStatus {
+			j.end = d.endOf(j)
+		}
+	}
+	slices.SortFunc(d.ending, byEnd)
+	if c.cycle != nil {
+		d.cycle = c.cycle.clone(&d)
+	}
+	return &d
+}
+
+// set is a set of this cluster's nodes.
+func (c *controller) set(nodes ...int) *bitset.BitSet { return pick.Set(len(c.config.Nodes), nodes...) }
+
+func (c *controller) newPartition(p conf.Partition) *partition {
+	part := &partition{Partition: p, nodes: c.set(p.Nodes...)}
+	for _, node := range p.Nodes {
+		part.cpus += c.config.Nodes[node].CPUs
+	}
+	return part
+}
+
+func (c *controller) findPartition(name string) int {
+	return slices.IndexFunc(c.partitions, func(p *partition) bool { return p.Name == name })
+}
+
+// notModelled tells the user of a part of a command that is ignored, and may matter.
+func (c *controller) notModelled(format string, args ...any) {
+	c.w.Note("%s bears on scheduling and is not modelled. Real Slurm may decide otherwise.", fmt.Sprintf(format, args...))
+}
+
+func admin(user string) bool { return user == "root" || user == "slurm" }

@@ -1,0 +1,173 @@
+package slurm
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/bits-and-blooms/bitset"
+
+	"whywait/core/internal/clock"
+	"whywait/core/internal/sim"
+	"whywait/core/internal/slurm/account"
+	"whywait/core/internal/slurm/pick"
+	"whywait/core/internal/slurm/sbatch"
+)
+
+// job is what the controller keeps of a job. Clones share its slices and pointers, so those are
+// replaced and never written into.
+type job struct {
+	*sim.Job
+	number int // its own; an array's waiting tasks all have the array's
+	array  int // the index of its array's first task, or NoJob
+	task   int
+	split  bool // a task with a record of its own, no longer one with those that wait
+
+	request *sbatch.Request
+	asks    []ask // one for each partition that it names
+	depends dependencies
+
+	begin, deadline clock.Time
+	eligible        clock.Time // since when; Never if it is not
+	hold            string     // the reason, if it is held
+	basePriority    int64      // under priority/basic, or if fixedPriority
+	fixedPriority   bool
+	heldBack        clock.Time // a hetjob's common start in the last cycle, under model.hetjob=alternate
+
+	// From its start on.
+	given       *ask
+	allocation  pick.Allocation
+	billed      *account.Job
+	reservation string
+	charged     clock.Time // its usage is counted up to here
+	doom, end   ending     // an end that it has been told of; the earliest of all its ends
+	left        clock.Time // when it left the queue
+}
+
+// ask is a job's request in one partition.
+type ask struct {
+	partition int
+	shape     *pick.Shape
+	nodes     *bitset.BitSet // those of the partition that could ever serve it
+	nodeCount int            // on an idle cluster
+	limit     clock.Time
+	flaw      string // the reason, if the partition can never hold it
+	priority  int64
+	account   *account.Job // nil without an accounting database
+	qos       string
+}
+
+type ending struct {
+	at    clock.Time
+	state sim.State // Pending for a requeue
+}
+
+type array struct{ number, waiting, running, throttle int }
+
+// Pending reasons that more than one rule reads or writes.
+const (
+	reasonNone         = "None"
+	reasonPriority     = "Priority"
+	reasonResources    = "Resources"
+	reasonNodesOut     = "Nodes required for job are DOWN, DRAINED or reserved for jobs in higher priority partitions"
+	reasonNotAvailable = "ReqNodeNotAvail"
+	reasonLicenses     = "Licenses"
+	reasonHeldUser     = "JobHeldUser"
+	reasonHeldAdmin    = "JobHeldAdmin"
+	reasonBeginTime    = "BeginTime"
+	reasonNeverMet     = "DependencyNeverSatisfied"
+	reasonConfig       = "PartitionConfig"
+	reasonNodeLimit    = "PartitionNodeLimit"
+	reasonTimeLimit    = "PartitionTimeLimit"
+)
+
+// span is the length of a limit for planning, in which no limit is a year.
+func span(limit clock.Time) clock.Time {
+	if limit == clock.Never {
+		return clock.Year
+	}
+	return limit
+}
+
+func (j *job) limitEnd() clock.Time { return j.Start + span(j.Limit) }
+
+func (j *job) hetjob() bool { return j.Leader != sim.NoJob }
+
+// began is when the job started or was cancelled, or Never.
+func (j *job) began() clock.Time {
+	if j.Start == clock.Never && !j.Active() {
+		return j.left
+	}
+	return j.Start
+}
+
+// inLine says whether the job waits for nothing but its turn.
+func (j *job) inLine() bool {
+	return j.Reason == reasonPriority || j.Reason == reasonResources || j.Reason == reasonNone
+}
+
+// outOfBudget says whether the job waits for past usage to decay.
+func (j *job) outOfBudget() bool {
+	return strings.Contains(j.Reason, "Grp") && (strings.Contains(j.Reason, "Minutes") || strings.Contains(j.Reason, "Wall")) ||
+		j.Reason == "QOSUsageThreshold"
+}
+
+// sameRecord says whether two jobs are waiting tasks that Slurm keeps as one.
+func sameRecord(a, b *job) bool {
+	return a.array != sim.NoJob && a.array == b.array && !a.split && !b.split
+}
+
+func byIndex(a, b *job) int { return cmp.Compare(a.Index, b.Index) }
+
+func byLimitEnd(a, b *job) int { return cmp.Or(cmp.Compare(a.limitEnd(), b.limitEnd()), byIndex(a, b)) }
+
+func byEnd(a, b *job) int { return cmp.Or(cmp.Compare(a.end.at, b.end.at), byIndex(a, b)) }
+
+func insert(jobs []*job, j *job, order func(a, b *job) int) []*job {
+	i, _ := slices.BinarySearchFunc(jobs, j, order)
+	return slices.Insert(jobs, i, j)
+}
+
+func remove(jobs []*job, j *job, order func(a, b *job) int) []*job {
+	i, _ := slices.BinarySearchFunc(jobs, j, order)
+	return slices.Delete(jobs, i, i+1)
+}
+
+func indices(jobs []*job) []int {
+	list := make([]int, len(jobs))
+	for i, j := range jobs {
+		list[i] = j.Index
+	}
+	return list
+}
+
+// components lists the jobs of j's hetjob, or j alone.
+func (c *controller) components(j *job) []*job {
+	all := c.w.Hetjob(j.Job)
+	return c.jobs[all[0].Index : all[0].Index+len(all)]
+}
+
+// nextTask is the waiting task that follows j in its record, or nil.
+func (c *controller) nextTask(j *job) *job {
+	for _, task := range c.jobs[j.Index+1:] {
+		if j.array == sim.NoJob || task.array != j.array {
+			break
+		}
+		if task.State == sim.Pending && !task.split {
+			return task
+		}
+	}
+	return nil
+}
+
+// shareRecords gives each waiting task what was written on the first of its record.
+func (c *controller) shareRecords() {
+	var first *job
+	for _, j := range c.pending {
+		if first != nil && sameRecord(first, j) {
+			j.Reason, j.Expected, j.PlannedNodes, j.eligible = first.Reason, first.Expected, first.PlannedNodes, first.eligible
+		} else if !j.split {
+			first = j
+		}
+	}
+}

@@ -1,0 +1,213 @@
+package pick
+
+import (
+	"whywait/core/internal/cluster"
+	"whywait/core/internal/slurm/conf"
+	"whywait/core/internal/slurm/value"
+)
+
+// offer is what one node can give a job.
+type offer struct {
+	node       int
+	cpus, gpus int
+}
+
+// Lack is what keeps a node from serving a job.
+type Lack string
+
+// What a node may lack. The others are the names of generic resources.
+const (
+	Nothing   Lack = ""
+	WholeNode Lack = "node"
+	CPUs      Lack = "CPUs"
+	Memory    Lack = "memory"
+	GPUs      Lack = "gpu"
+)
+
+// Lacks says what keeps a node from giving a job that many CPUs, with all that goes with them.
+func (u *Use) Lacks(node int, s *Shape, cpus int) Lack {
+	o, lack := u.offer(node, s)
+	switch {
+	case lack != Nothing || o.cpus >= cpus:
+		return lack
+	case u.freeCPUs(node, s) < cpus:
+		return CPUs
+	case s.GPUsPerTask.Count > 0 && o.gpus/s.GPUsPerTask.Count*s.CPUsPerTask < cpus:
+		return GPUs
+	}
+	return Memory
+}
+
+func (u *Use) offer(node int, s *Shape) (offer, Lack) {
+	if u.Taken(node, s) {
+		return offer{}, WholeNode
+	}
+	o := offer{node: node, cpus: u.freeCPUs(node, s)}
+	if o.cpus < s.CPUsPerNode {
+		return o, CPUs
+	}
+	gpus := max(s.GPUsPerTask.Count, min(s.GPUs.Count, 1))
+	for _, want := range s.Gres {
+		free := u.freeGres(node, want)
+		if free < want.Count {
+			return o, Lack(want.Name)
+		}
+		if want.Name == "gpu" {
+			o.gpus, gpus = o.gpus+free, gpus+want.Count
+		}
+	}
+	if o.cpus = u.cutToMemory(node, s, o.cpus, gpus); o.cpus < s.CPUsPerNode {
+		return o, Memory
+	}
+	tasks := o.cpus / s.CPUsPerTask
+	if s.TasksPerNode > 0 {
+		tasks = min(tasks, s.TasksPerNode)
+	}
+	if s.GPUsPerTask.Count > 0 {
+		o.gpus = u.freeGres(node, s.GPUsPerTask)
+		tasks = min(tasks, o.gpus/s.GPUsPerTask.Count)
+	}
+	if s.GPUs.Count > 0 {
+		if o.gpus = min(u.freeGres(node, s.GPUs), o.cpus/max(s.CPUsPerGPU, 1)); o.gpus == 0 {
+			return o, GPUs
+		}
+	}
+	if tasks == 0 {
+		return o, GPUs
+	}
+	o.cpus = max(tasks*s.CPUsPerTask, s.CPUsPerNode)
+	return o, Nothing
+}
+
+// cost is how many of the node's CPUs each one that the job uses takes up.
+func cost(n *conf.Node, s *Shape) int {
+	if s.ThreadsPerCore == 0 {
+		return 1
+	}
+	return max(n.CPUsPerCore/s.ThreadsPerCore, 1)
+}
+
+func (u *Use) freeCPUs(node int, s *Shape) int {
+	n := &u.config.Nodes[node]
+	return (n.CPUs - u.loads[node].cpus) / cost(n, s)
+}
+
+// unit is how many CPUs are handed out together.
+func (u *Use) unit(n *conf.Node) int {
+	switch u.config.Select.Unit {
+	case "CORE":
+		return n.CPUsPerCore
+	case "SOCKET":
+		return n.CPUsPerCore * n.CoresPerSocket
+	}
+	return 1
+}
+
+// cutToMemory is how many of those CPUs the node's free memory allows.
+func (u *Use) cutToMemory(node int, s *Shape, cpus, gpus int) int {
+	n, counted := &u.config.Nodes[node], u.config.Select.Memory
+	free := n.MemoryMB
+	if counted {
+		free -= u.loads[node].memory
+	}
+	switch {
+	case s.MemoryPerCPU == 0:
+		if memory(n, s, cpus, gpus) > free {
+			return 0
+		}
+	case !counted:
+		if int64(s.CPUsPerNode)*s.MemoryPerCPU > free {
+			return 0
+		}
+	case int64(cpus)*s.MemoryPerCPU > free:
+		if s.Whole {
+			return 0
+		}
+		unit := max(u.unit(n)/cost(n, s), 1)
+		return int(free/s.MemoryPerCPU) / unit * unit
+	}
+	return cpus
+}
+
+func memory(n *conf.Node, s *Shape, cpus, gpus int) int64 {
+	if asked := s.MemoryPerNode + int64(cpus)*s.MemoryPerCPU + int64(gpus)*s.MemoryPerGPU; asked > 0 {
+		return asked
+	}
+	return n.MemoryMB
+}
+
+func matches(have, want value.Amount) bool {
+	return have.Name == want.Name && (want.Type == "" || have.Type == want.Type)
+}
+
+func (u *Use) freeGres(node int, want value.Amount) int {
+	free := 0
+	for kind, have := range u.config.Nodes[node].Gres {
+		if matches(have, want) {
+			free += u.leftOf(node, kind)
+		}
+	}
+	return free
+}
+
+func (u *Use) leftOf(node, kind int) int {
+	left := u.config.Nodes[node].Gres[kind].Count
+	if used := u.loads[node].gres; used != nil {
+		left -= used[kind]
+	}
+	return left
+}
+
+// allocate turns the part of each offer that is taken into a share of its node.
+func (u *Use) allocate(s *Shape, taken []offer) Allocation {
+	a := Allocation{Shares: make([]cluster.Share, len(taken)), whole: s.Whole}
+	for i, part := range taken {
+		n := &u.config.Nodes[part.node]
+		share := cluster.Share{Node: part.node, CPUs: n.CPUs}
+		if unit := u.unit(n); !s.Whole {
+			share.CPUs = min((part.cpus*cost(n, s)+unit-1)/unit*unit, n.CPUs-u.loads[part.node].cpus)
+		}
+		gres, asked := u.allocateGres(s, part)
+		if gres != nil {
+			if a.gres == nil {
+				a.gres = make([][]int, len(taken))
+			}
+			a.gres[i] = gres
+		}
+		for kind, count := range gres {
+			if n.Gres[kind].Name == "gpu" {
+				share.GPUs += count
+			}
+		}
+		if u.config.Select.Memory {
+			share.MemoryMB = min(memory(n, s, share.CPUs/cost(n, s), asked), n.MemoryMB-u.loads[part.node].memory)
+		}
+		a.Shares[i] = share
+	}
+	return a
+}
+
+// allocateGres gives so many of each of the node's Gres, and says how many GPUs were asked for.
+func (u *Use) allocateGres(s *Shape, part offer) (given []int, gpus int) {
+	have := u.config.Nodes[part.node].Gres
+	if len(have) == 0 {
+		return nil, 0
+	}
+	total, perTask := s.GPUs, s.GPUsPerTask
+	total.Count, perTask.Count = part.gpus, perTask.Count*(part.cpus/s.CPUsPerTask)
+	given = make([]int, len(have))
+	for _, want := range append([]value.Amount{total, perTask}, s.Gres...) {
+		if want.Name == "gpu" {
+			gpus += want.Count
+		}
+		for kind := range have {
+			if s.Whole {
+				given[kind] = have[kind].Count
+			} else if matches(have[kind], want) {
+				n := min(want.Count, u.leftOf(part.node, kind)-given[kind])
+				given[kind], want.Count = given[kind]+n, want.Count-n
+			}
+		}
+	}
+	return given, gpus
+}

@@ -1,0 +1,291 @@
+package slurm
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"github.com/bits-and-blooms/bitset"
+
+	"whywait/core/internal/clock"
+	"whywait/core/internal/slurm/conf"
+	"whywait/core/internal/slurm/pick"
+	"whywait/core/internal/slurm/sbatch"
+	"whywait/core/internal/slurm/value"
+)
+
+// Slurm's refusals that more than one check gives.
+var (
+	errDenied    = errors.New("Access/permission denied")
+	errNodeName  = errors.New("Invalid node name specified")
+	errPartition = errors.New("Invalid partition name specified")
+	errTimeLimit = errors.New("Requested time limit is invalid (missing or exceeds some limit)")
+	errNodeCount = errors.New("Node count specification invalid")
+	errGres      = errors.New("Invalid generic resource (gres) specification")
+	errLicense   = errors.New("Invalid license specification")
+	errFeature   = refusal{message: "Invalid feature specification", usesNumber: true}
+	errNoSuchSet = refusal{message: "Requested node configuration is not available", usesNumber: true}
+)
+
+// makeAsks works out a job's request in each partition that it names, the highest tier first.
+func (c *controller) makeAsks(j *job) ([]ask, error) {
+	r := j.request
+	partitions, err := c.partitionsOf(r)
+	if err != nil {
+		return nil, err
+	}
+	required, errRequired := c.config.FindNodes(r.Nodes)
+	excluded, errExcluded := c.config.FindNodes(r.Exclude)
+	if errRequired != nil || errExcluded != nil {
+		return nil, errNodeName
+	}
+	if err := c.checkResourceNames(r); err != nil {
+		return nil, err
+	}
+	features, ok := pick.ParseFeatures(r.Constraint, c.config.Nodes)
+	if !ok {
+		return nil, errFeature
+	}
+	asks := make([]ask, len(partitions))
+	for i, partition := range partitions {
+		a, p := &asks[i], c.partitions[partition]
+		a.partition, a.limit = partition, cmp.Or(r.Limit, p.DefaultTime, p.MaxTime)
+		if err := c.admitToAccount(j, a); err != nil {
+			return nil, err
+		}
+		a.shape = c.shapeOf(r, p, required)
+		a.shape.Features = features
+		c.fitToPartition(r, a, features.Nodes.Difference(c.set(excluded...)))
+		c.fitToLimits(j, a)
+	}
+	return asks, nil
+}
+
+func (c *controller) partitionsOf(r *sbatch.Request) ([]int, error) {
+	names := r.Partitions
+	if len(names) == 0 && len(r.Reservations) > 0 {
+		if reservation := c.findReservation(r.Reservations[0]); reservation != nil {
+			names = value.List(reservation.partition)
+		}
+	}
+	return c.partitionsNamed(names)
+}
+
+// partitionsNamed finds partitions by name, or the default one if none is named.
+func (c *controller) partitionsNamed(names []string) ([]int, error) {
+	var found []int
+	for _, name := range names {
+		partition := c.findPartition(name)
+		if partition < 0 {
+			return nil, refusal{message: errPartition.Error(), detail: "invalid partition specified: " + name}
+		}
+		if !slices.Contains(found, partition) {
+			found = append(found, partition)
+		}
+	}
+	for i, p := range slices.Backward(c.partitions) {
+		if p.Default && found == nil {
+			found = []int{i}
+		}
+	}
+	if found == nil {
+		return nil, errors.New("No partition specified or system default partition")
+	}
+	slices.SortStableFunc(found, func(a, b int) int { return c.partitions[b].Tier - c.partitions[a].Tier })
+	return found, nil
+}
+
+func (c *controller) checkResourceNames(r *sbatch.Request) error {
+	for _, gres := range append([]value.Amount{r.GPUs, r.GPUsPerTask}, r.Gres...) {
+		onSomeNode := func(n conf.Node) bool {
+			return slices.ContainsFunc(n.Gres, func(have value.Amount) bool { return have.Name == gres.Name })
+		}
+		if gres.Count > 0 && !slices.Contains(c.config.GresTypes, gres.Name) && !slices.ContainsFunc(c.config.Nodes, onSomeNode) {
+			return errGres
+		}
+	}
+	for _, license := range r.Licenses {
+		if license.Count > c.totalLicenses(license.Name) {
+			return errLicense
+		}
+	}
+	return nil
+}
+
+// shapeOf fills in what the options leave unsaid.
+func (c *controller) shapeOf(r *sbatch.Request, p *partition, required []int) *pick.Shape {
+	s := &pick.Shape{
+		CPUsPerTask: max(r.CPUsPerTask, r.CPUsPerGPU*r.GPUsPerTask.Count, 1), TasksPerNode: r.TasksPerNode, ThreadsPerCore: r.ThreadsPerCore,
+		Whole: r.Exclusive || p.Exclusive || c.config.Select.Linear, Contiguous: r.Contiguous, LeastLoaded: p.LeastLoaded || c.config.Select.LeastLoaded,
+		Gres: r.Gres, GPUs: r.GPUs, GPUsPerTask: r.GPUsPerTask, CPUsPerGPU: r.CPUsPerGPU, Required: required,
+	}
+	tasks, perNode := r.Tasks, max(r.TasksPerNode, 1)
+	if tasks == 0 && r.GPUsPerTask.Count > 0 {
+		tasks, s.GPUs = r.GPUs.Count/r.GPUsPerTask.Count, value.Amount{}
+	}
+	s.MinNodes, s.MaxNodes = max(cmp.Or(r.MinNodes, p.MinNodes), len(required), 1), value.Max
+	if r.TasksPerNode > 0 {
+		s.MinNodes = max(s.MinNodes, (tasks+perNode-1)/perNode)
+	}
+	if r.MaxNodes > 0 {
+		s.MaxNodes = max(r.MaxNodes, len(required))
+	}
+	if tasks > 0 {
+		s.MinNodes, s.MaxNodes = min(s.MinNodes, max(tasks, len(required))), min(s.MaxNodes, max(tasks, len(required)))
+		if r.MinNodes > 0 && tasks < s.MinNodes*perNode {
+			perNode = 1 // --ntasks-per-node is then only a cap
+		}
+	}
+	s.CPUsPerNode = max(perNode*s.CPUsPerTask, r.MinCPUsPerNode)
+	for _, gres := range r.Gres {
+		if gres.Name == "gpu" {
+			s.CPUsPerNode = max(s.CPUsPerNode, gres.Count*r.CPUsPerGPU)
+		}
+	}
+	c.setMemory(s, r, p)
+	s.CPUs = max(tasks*s.CPUsPerTask, s.MinNodes*s.CPUsPerNode, s.GPUs.Count*r.CPUsPerGPU)
+	return s
+}
+
+// setMemory applies the defaults, and gives more CPUs to a job that asks for more than MaxMemPerCPU.
+func (c *controller) setMemory(s *pick.Shape, r *sbatch.Request, p *partition) {
+	asked := r.Memory
+	for _, defaults := range []conf.MemoryLimits{p.Memory, c.config.Memory} {
+		wantsGPUs := r.GPUs.Count+r.GPUsPerTask.Count > 0 || slices.ContainsFunc(r.Gres, func(a value.Amount) bool { return a.Name == "gpu" })
+		switch {
+		case asked.Per != "":
+		case defaults.DefPerGPU > 0 && wantsGPUs:
+			asked = sbatch.Memory{MB: defaults.DefPerGPU, Per: "gpu"}
+		case defaults.DefPerCPU > 0:
+			asked = sbatch.Memory{MB: defaults.DefPerCPU, Per: "cpu"}
+		case defaults.DefPerNode > 0:
+			asked = sbatch.Memory{MB: defaults.DefPerNode, Per: "node"}
+		}
+	}
+	times := 1
+	if most := cmp.Or(p.Memory.MaxPerCPU, c.config.Memory.MaxPerCPU); most > 0 {
+		times = int(min(max((asked.MB+most-1)/most, 1), conf.MaxCPUs+1))
+	}
+	switch asked.Per {
+	case "node":
+		s.MemoryPerNode, s.CPUsPerNode = asked.MB, max(s.CPUsPerNode, times)
+	case "cpu":
+		s.MemoryPerCPU, s.CPUsPerTask, s.CPUsPerNode = (asked.MB+int64(times)-1)/int64(times), s.CPUsPerTask*times, s.CPUsPerNode*times
+	case "gpu":
+		s.MemoryPerGPU = asked.MB
+	}
+}
+
+// fitToPartition finds the nodes that could ever serve the job, and the limit that it breaks, if any.
+func (c *controller) fitToPartition(r *sbatch.Request, a *ask, allowed *bitset.BitSet) {
+	p, s, qos := c.partitions[a.partition], a.shape, c.ledger.QOS(a.qos)
+	a.nodes = allowed
+	a.nodes.InPlaceIntersection(p.nodes)
+	for node := range a.nodes.EachSet() {
+		if c.empty.Lacks(int(node), s, 1) != pick.Nothing {
+			a.nodes.Clear(node)
+		}
+	}
+	if a.nodes.Equal(p.nodes) {
+		a.nodes = p.nodes
+	}
+	s.WantNodes = s.MinNodes
+	ever, fits := c.empty.Choose(s, a.nodes, nil)
+	a.nodeCount = max(len(ever.Shares), s.MinNodes)
+
+	most := len(p.Nodes)
+	if !qos.Has("PARTITIONMAXNODES") {
+		most = min(most, p.MaxNodes)
+	}
+	switch maxMemory := cmp.Or(p.Memory.MaxPerNode, c.config.Memory.MaxPerNode); {
+	case s.MinNodes > most || (s.MinNodes < p.MinNodes && s.MaxNodes < p.MinNodes && !qos.Has("PARTITIONMINNODES")):
+		a.flaw = reasonNodeLimit
+	case s.CPUs > p.cpus:
+		a.flaw = reasonConfig
+	case a.nodeCount > most && c.release.AcceptsTooManyTasks:
+		a.flaw = reasonNodeLimit
+	case maxMemory > 0 && max(s.MemoryPerNode, s.MemoryPerCPU*int64(s.CPUsPerNode)) > maxMemory:
+		a.flaw = "MaxMemPerLimit"
+	case !fits || a.nodeCount > most:
+		a.flaw = reasonBadConstraints
+	}
+	if s.MaxNodes > most && most < len(p.Nodes) {
+		s.MaxNodes = max(most, s.MinNodes)
+	}
+	if r.MaxNodes > 0 {
+		s.WantNodes = max(min(s.MaxNodes, most), s.MinNodes)
+	}
+}
+
+const reasonBadConstraints = "BadConstraints"
+
+// checkPartitions refuses a job that its partitions object to. Of several, one that takes it is enough.
+func (c *controller) checkPartitions(j *job) error {
+	var objections []error
+	for i := range j.asks {
+		if err := c.objection(j, &j.asks[i]); err != nil {
+			objections = append(objections, err)
+		}
+	}
+	if len(objections) == len(j.asks) || c.config.EnforcePartLimits == "ALL" {
+		return cmp.Or(objections...)
+	}
+	return nil
+}
+
+func (c *controller) objection(j *job, a *ask) error {
+	p := c.partitions[a.partition]
+	switch {
+	case p.State == "DRAIN" || p.State == "INACTIVE":
+		return errors.New("Required partition not available (inactive or drain)")
+	case (p.RootOnly && !admin(j.User)) || (p.NeedsReservation && len(j.request.Reservations) == 0):
+		return errDenied
+	case a.flaw == "MaxMemPerLimit":
+		return errors.New("Memory required by task is not available")
+	case c.config.EnforcePartLimits == "NO":
+		return nil
+	case a.flaw == reasonConfig:
+		return errors.New("More processors requested than permitted")
+	case a.flaw == reasonNodeLimit:
+		return errNodeCount
+	case c.overMaxTime(a, cmp.Or(j.request.TimeMin, a.limit)):
+		return errTimeLimit
+	}
+	_, err := c.accessDenied(j, a)
+	return err
+}
+
+func (c *controller) overMaxTime(a *ask, limit clock.Time) bool {
+	return limit > c.partitions[a.partition].MaxTime && !c.ledger.QOS(a.qos).Has("PARTITIONTIMELIMIT")
+}
+
+// checkRunnable refuses a job that no set of nodes could ever hold.
+func (c *controller) checkRunnable(j *job) error {
+	if slices.ContainsFunc(j.asks, func(a ask) bool { return a.flaw != reasonBadConstraints }) {
+		return nil
+	}
+	a, refused := &j.asks[0], errNoSuchSet
+	if nodes := c.partitions[a.partition].Nodes; a.nodes.None() && len(nodes) > 0 {
+		refused.detail = map[pick.Lack]string{
+			pick.CPUs: "CPU count per node can not be satisfied", pick.Memory: "Memory specification can not be satisfied",
+		}[c.empty.Lacks(nodes[0], a.shape, 1)]
+	}
+	return refused
+}
+
+// refresh works out a pending job's request again, after a change to what it depends on.
+func (c *controller) refresh(j *job) {
+	if asks, err := c.makeAsks(j); err == nil {
+		c.setAsks(j, asks)
+	} else if reason := lostAccess(err); reason != "" {
+		j.hold = reason
+	}
+}
+
+func (c *controller) setAsks(j *job, asks []ask) {
+	c.countSubmitted(j, -1)
+	j.asks = asks
+	c.countSubmitted(j, 1)
+	c.describe(j)
+	c.setPriority(j)
+}
