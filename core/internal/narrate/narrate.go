@@ -12,7 +12,7 @@ import (
 // A phrasebook has a scheduler's sentence for each of its causes.
 type phrasebook map[sim.Cause]func(telling) string
 
-var phrasebooks = []phrasebook{mauiPhrases, textbookPhrases}
+var phrasebooks = []phrasebook{slurmPassPhrases, slurmBackfillPhrases, slurmEventPhrases, mauiPhrases, textbookPhrases}
 
 // telling is one step, with the world as that step left it.
 type telling struct {

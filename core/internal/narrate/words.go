@@ -21,8 +21,10 @@ func (t telling) who() string { return t.named(t.Job) }
 func (t telling) named(job int) string { return "job " + t.w.Jobs[job].ID }
 
 // hetjob names the hetjob of which the step's job is a component.
-func (t telling) hetjob() string {
-	number, _, _ := strings.Cut(t.job().ID, "+")
+func (t telling) hetjob() string { return hetjobOf(t.job()) }
+
+func hetjobOf(component *sim.Job) string {
+	number, _, _ := strings.Cut(component.ID, "+")
 	return "hetjob " + number
 }
 
@@ -63,18 +65,20 @@ func (t telling) when(moment clock.Time) string {
 
 // request is what a job wants: "2 nodes for 30 min".
 func (t telling) request(job *sim.Job) string {
-	size := count(job.NodeCount, "node")
-	switch {
-	case job.Whole:
-	case job.NodeCount > 1:
-		size = count(job.CPUs, "CPU") + " on " + size
-	default:
-		size = count(job.CPUs, "CPU")
-	}
 	if job.Limit == clock.Never {
-		return size + " with no time limit"
+		return t.size(job) + " with no time limit"
 	}
-	return size + " for " + job.Limit.Words()
+	return t.size(job) + " for " + job.Limit.Words()
+}
+
+func (t telling) size(job *sim.Job) string {
+	switch nodes := count(job.NodeCount, "node"); {
+	case job.Whole:
+		return nodes
+	case job.NodeCount > 1:
+		return count(job.CPUs, "CPU") + " on " + nodes
+	}
+	return count(job.CPUs, "CPU")
 }
 
 // count is "1 node" or "3 nodes".
