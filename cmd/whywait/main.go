@@ -43,10 +43,12 @@ FILE is a scenario: a path, - for standard input, or a name from "whywait list".
 		SilenceUsage:  true,
 	}
 	root.AddCommand(
+		serveCommand(),
 		listCommand(),
 		runCommand(),
 		queueCommand(),
 		compareCommand(),
+		svgCommand(),
 	)
 	root.CompletionOptions.HiddenDefaultCmd = true
 	root.SetArgs(args)

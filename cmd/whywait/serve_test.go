@@ -1,0 +1,27 @@
+package main
+
+import (
+	"net"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func TestServeSaysWhatToDoWhenItsAddressIsTaken(t *testing.T) {
+	taken, err := net.Listen("tcp", "127.0.0.1:0")
+	require.NoError(t, err)
+	t.Cleanup(func() { assert.NoError(t, taken.Close()) })
+
+	var stdout, stderr strings.Builder
+	assert.Equal(t, exitBadInput, execute([]string{"serve", "--addr", taken.Addr().String()}, nil, &stdout, &stderr))
+	assert.Contains(t, stderr.String(), "choose another address with --addr")
+}
+
+func TestServeSaysWhatItNeedsOutsideAClone(t *testing.T) {
+	t.Chdir(t.TempDir())
+	var stdout, stderr strings.Builder
+	assert.Equal(t, exitBadInput, execute([]string{"serve", "--addr", "127.0.0.1:0"}, nil, &stdout, &stderr))
+	assert.Contains(t, stderr.String(), "a clone of whywait")
+}

@@ -1,0 +1,50 @@
+package scene
+
+import (
+	"fmt"
+	"strings"
+
+	"whywait/core/internal/clock"
+	"whywait/core/internal/cluster"
+	"whywait/core/internal/sim"
+)
+
+const maxDescribed = 20
+
+// describe says in words what the picture shows of the present and the future.
+func describe(w *sim.World) string {
+	parts := []string{fmt.Sprintf("%s by time, at %s.", count(len(w.Nodes), "node"), w.Calendar.Say(w.Now, w.Now))}
+	omitted := 0
+	add := func(what string, nodes []int, from, until clock.Time) {
+		if until <= w.Now {
+			return
+		}
+		if len(parts) > maxDescribed {
+			omitted++
+			return
+		}
+		end := "with no end"
+		if until < clock.Never {
+			end = "to " + w.Calendar.Say(until, w.Now)
+		}
+		parts = append(parts, fmt.Sprintf("%s %s from %s %s.", what, w.HostList(nodes), w.Calendar.Say(from, w.Now), end))
+	}
+	for _, r := range w.Reservations {
+		add("Reservation "+r.Name+" takes", r.Nodes, r.From, r.Until)
+	}
+	for _, o := range w.Outages {
+		add("Out of service, "+o.State+":", []int{o.Node}, o.From, o.Until)
+	}
+	for _, job := range w.Jobs {
+		if job.State == sim.Running {
+			add("Job "+job.ID+" may run on", cluster.NodesOf(job.Shares), job.Start, job.Start+job.Limit)
+		}
+	}
+	for _, plan := range w.Plans {
+		add("Job "+w.Jobs[plan.Job].ID+" is promised", cluster.NodesOf(plan.Shares), plan.From, plan.Until)
+	}
+	if omitted > 0 {
+		parts = append(parts, fmt.Sprintf("And %d more.", omitted))
+	}
+	return strings.Join(parts, " ")
+}

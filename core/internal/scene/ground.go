@@ -1,0 +1,158 @@
+package scene
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"whywait/core/internal/clock"
+	"whywait/core/shape"
+)
+
+// legend says what the patterns mean, and returns the height that it takes.
+func (d *drawing) legend(width float64) float64 {
+	t, x, y := d.theme, 0.0, 10.0
+	for _, entry := range []struct {
+		name  string
+		style shape.Shape
+	}{
+		{"has run", t.hasRun(t.muted)}, {"rest of its limit", t.limit(t.muted)}, {"planned", t.plan(t.muted)},
+		{"reserved", t.reservation()}, {"drained or down", t.outage()}, {"being tried", t.ghost(t.muted)}, {"in its way", t.obstacle()},
+	} {
+		w := 26 + textWidth(entry.name, t.small())
+		if x > 0 && x+w > width {
+			x, y = 0, y+20
+		}
+		d.box(ground, 0, rect{x, y - 7, 21, 14}, entry.style)
+		d.label(labels, 0, x+26, y, entry.name, t.small())
+		x += w + min(width/45, 18)
+	}
+	return y + 20
+}
+
+// rows draws a lane for each node, darker in the past, and as many names as have room.
+func (d *drawing) rows() {
+	p, every := d.plot, int(math.Ceil(16/d.plot.row))
+	lane := func(n int, b band) {
+		d.box(ground, key("lane", n), p.area(b, 0, clock.Never).inset(0, min(p.gap(), 1)), shape.Shape{Fill: d.theme.lane})
+		d.box(ground, key("past", n), p.area(b, 0, d.world.Now).inset(0, min(p.gap(), 1)), shape.Shape{Fill: d.theme.past})
+	}
+	if p.gap() == 0 {
+		lane(-1, band{0, float64(p.nodes)})
+	}
+	for n := int(p.view.Top); n < len(d.world.Nodes) && float64(n) < p.view.Top+p.view.Rows; n++ {
+		if p.gap() > 0 {
+			lane(n, band{float64(n), float64(n + 1)})
+		}
+		if y := p.y + (float64(n)+0.5-p.view.Top)*p.row; n%every == 0 && y >= p.y && y <= p.bottom() {
+			font := shape.Shape{Size: 13, Ink: d.theme.ink, Align: shape.Right}
+			d.label(labels, key("node", n), p.x-9, y, shorten(d.world.Nodes[n].Name, nameLength), font)
+		}
+	}
+}
+
+// timeAxis draws the times, the present and the edge of the scheduler's window.
+func (d *drawing) timeAxis() {
+	p, w := d.plot, d.world
+	now := d.Present()
+	if p.view.Magnify == 1 {
+		d.ticks(p.x, p.right(), p.view.Span/p.w)
+	} else {
+		d.ticks(p.x, now-28, p.view.Span/p.w/p.view.Magnify)
+		d.ticks(now+28, p.right(), p.view.Span/p.w)
+	}
+	d.present(now)
+	if x := p.xOf(w.Now + w.Window); w.Window < clock.Never && x > p.x && x <= p.right() {
+		d.box(marks, key("beyond"), rect{x, p.y, p.right() - x, p.h}, shape.Shape{Fill: d.theme.paper.Fade(0.45)})
+		d.rule(marks, key("window"), x, p.y-18, p.bottom(), 1, d.theme.ink)
+		font := d.theme.small()
+		font.Align = shape.Right
+		if text := fitting(x-now-110, font, "the planning window ends, "+w.Window.Words()+" ahead", "window ends"); text != "" {
+			d.label(labels, key("window text"), x-6, p.y-14, text, font)
+		}
+	}
+}
+
+func (d *drawing) present(x float64) {
+	p, t := d.plot, d.theme
+	text := "now " + d.world.Calendar.Date(d.world.Now).Format("15:04:05")
+	switch exact := p.xOf(d.world.Now); {
+	case exact < x:
+		text = "‹ " + text
+	case exact > x:
+		text += " ›"
+	default:
+		d.rule(marks, key("now"), x, p.y-6, p.bottom()+4, 2, t.ink)
+	}
+	tag := d.tag("now tag", 0, max(x-46, p.x-8), p.y-14, text, t.ink, t.paper)
+
+	font := t.small()
+	font.Align = shape.Right
+	past := []string{"past"}
+	if m := p.view.Magnify; m > 1 {
+		past = []string{fmt.Sprintf("past, magnified %g×", m), fmt.Sprintf("past, %g× wider", m), fmt.Sprintf("past %g×", m), fmt.Sprintf("%g×", m)}
+	}
+	if text := fitting(tag.x-8, font, past...); text != "" {
+		d.label(labels, key("past text"), tag.x-8, p.y-14, text, font)
+	}
+	end := min(p.right(), p.xOf(d.world.Now+d.world.Window)-260)
+	if text := fitting(end-tag.right()-8, font, "the future, as the scheduler sees it", "future"); text != "" {
+		d.label(labels, key("future text"), tag.right()+8, p.y-14, text, t.small())
+	}
+}
+
+var tickSteps = []clock.Time{
+	1, 5, 10, 30, clock.Minute, 2 * clock.Minute, 5 * clock.Minute, 10 * clock.Minute, 15 * clock.Minute, 30 * clock.Minute,
+	clock.Hour, 2 * clock.Hour, 3 * clock.Hour, 6 * clock.Hour, 12 * clock.Hour,
+	clock.Day, 2 * clock.Day, clock.Week, 4 * clock.Week, 13 * clock.Week, clock.Year, 5 * clock.Year, 50 * clock.Year,
+}
+
+// ticks marks round times between two x, where a pixel is so many seconds.
+func (d *drawing) ticks(left, right, seconds float64) {
+	p, calendar := d.plot, d.world.Calendar
+	step := tickSteps[len(tickSteps)-1]
+	if i := slices.IndexFunc(tickSteps, func(step clock.Time) bool { return float64(step) >= 72*seconds }); i >= 0 {
+		step = tickSteps[i]
+	}
+	font := d.theme.small()
+	font.Align = shape.Center
+	for t := calendar.Ceil(p.timeAt(left), step); p.xOf(t) <= right; t += step {
+		text := d.say(t)
+		if step >= clock.Year {
+			text = calendar.Date(t).Format("Jan 2006")
+		} else if step >= clock.Day {
+			text = calendar.Date(t).Format("Mon 2 Jan")
+		}
+		if x := p.xOf(t); x >= left && x+textWidth(text, font)/2 <= p.right()+4 {
+			d.rule(ground, key("tick", int(t)), x, p.y, p.bottom()+4, 1, d.theme.grid)
+			d.label(labels, key("time", int(t)), x, p.bottom()+14, text, font)
+		}
+	}
+}
+
+// closures draws the reservations, and the nodes that are drained or down.
+func (d *drawing) closures() {
+	p := d.plot
+	closure := func(role string, n int, area rect, style shape.Shape, texts ...string) {
+		area = area.inset(0, min(p.gap(), 1))
+		d.box(ground, key(role, n), area, style)
+		font := shape.Shape{Size: 12, Bold: true, Ink: d.theme.ink, Align: shape.Center}
+		if text := fitting(area.w-10, font, texts...); text != "" && area.h >= namedRow-2 {
+			w := textWidth(text, font) + 8
+			d.box(ground, key(role+" plate", n), rect{area.x + (area.w-w)/2, area.middle() - 9, w, 18}, shape.Shape{Fill: d.theme.paper, Radius: 3})
+			d.label(labels, key(role+" name", n), area.x+area.w/2, area.middle(), text, font)
+		}
+	}
+	for i, r := range d.world.Reservations {
+		for k, b := range bandsOf(r.Nodes) {
+			closure(fmt.Sprint("reservation ", i), k, p.area(b, r.From, r.Until), d.theme.reservation(), "reservation "+r.Name, r.Name)
+		}
+	}
+	for i, o := range d.world.Outages {
+		texts := []string{o.State}
+		if o.Reason != "" {
+			texts = []string{o.State + ": " + o.Reason, o.State}
+		}
+		closure("outage", i, p.area(bandsOf([]int{o.Node})[0], o.From, o.Until), d.theme.outage(), texts...)
+	}
+}

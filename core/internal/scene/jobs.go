@@ -1,0 +1,195 @@
+package scene
+
+import (
+	"cmp"
+	"slices"
+
+	"whywait/core/internal/clock"
+	"whywait/core/internal/sim"
+	"whywait/core/shape"
+)
+
+// With more blocks in sight than this, labels stay within their boxes and hetjobs go untied.
+const fewBlocks = 300
+
+// jobs draws the runs and plans.
+func (d *drawing) jobs() {
+	specks := newSpecks(d.plot.rect, len(d.blocks))
+	for _, b := range d.blocks {
+		if !d.singledOut(b.job) && specks.absorb(b, d.plot.xOf(d.world.Now)) {
+			continue
+		}
+		area := d.boxOf(b)
+		if b.planned {
+			d.plan(b, area)
+		} else {
+			d.run(b, area)
+		}
+		if d.singledOut(b.job) {
+			d.box(marks, key("ring", b.job.Index, b.part), area.inset(-2, -2), shape.Shape{Ink: d.theme.ink, Size: 2, Radius: 4})
+		}
+		d.targets = append(d.targets, target{area, b.job.Index})
+	}
+	specks.draw(d)
+	d.ties()
+}
+
+// singledOut says whether the job is selected, or has just started, ended or been planned.
+func (d *drawing) singledOut(job *sim.Job) bool {
+	if d.selected != nil && d.selected.Index == job.Index {
+		return true
+	}
+	return d.step != nil && d.step.Job == job.Index && (d.step.Kind == sim.Started || d.step.Kind == sim.Planned || d.step.Kind == sim.Ended)
+}
+
+// boxOf is a block less its margins. A plan is slimmer than a run, so that both show where the
+// scheduler's rounding makes them overlap.
+func (d *drawing) boxOf(b block) rect {
+	gap := d.plot.gap()
+	if b.band.bottom-b.band.top < 1 {
+		gap = min(gap, 0.5)
+	}
+	if b.planned {
+		gap *= 2
+	}
+	area := b.area.inset(0.5, gap)
+	area.w = max(area.w, 1)
+	return area
+}
+
+func (d *drawing) run(b block, area rect) {
+	color, done := d.colors[b.job.Index], area
+	if b.until > d.world.Now {
+		done.w = min(max(d.plot.xOf(d.world.Now)-area.x, 0), area.w)
+		d.box(bars, key("job", b.job.Index, b.part), area, d.theme.limit(color))
+	}
+	d.box(bars, key("done", b.job.Index, b.part), done, d.theme.hasRun(color))
+
+	rest := rect{done.right(), area.y, area.w - done.w, area.h}
+	switch {
+	case b.job.State != sim.Running || b.until <= d.world.Now:
+		d.name(b, done, d.theme.paper, b.job.User)
+	case done.w > rest.w:
+		d.name(b, done, d.theme.paper, "running")
+	default:
+		d.name(b, rest, d.theme.ink, "running, until "+d.say(b.until)+" at the latest", "running")
+	}
+}
+
+func (d *drawing) plan(b block, area rect) {
+	d.box(bars, key("job", b.job.Index, b.part), area, d.theme.plan(d.colors[b.job.Index]))
+	if b.from == d.world.Now && d.idle(b.band) {
+		d.name(b, area, d.theme.ink, "idle, but promised to this job", "idle, but promised", "promised")
+	} else {
+		d.name(b, area, d.theme.ink, "planned")
+	}
+}
+
+// idle says whether nothing runs on the band's nodes.
+func (d *drawing) idle(on band) bool {
+	return len(d.blocks) <= fewBlocks && !slices.ContainsFunc(d.blocks, func(b block) bool {
+		return !b.planned && b.until > d.world.Now && b.band.top < on.bottom && on.top < b.band.bottom
+	})
+}
+
+// name writes a job's id in its box, with the first remark that fits, or else beside the box.
+func (d *drawing) name(b block, area rect, ink shape.Color, remarks ...string) {
+	if area.h < 12 {
+		return
+	}
+	font := shape.Shape{Size: float32(min(14, int(area.h)-2)), Bold: true, Ink: ink}
+	if d.plot.w < narrow {
+		font.Size = min(font.Size, 12)
+	}
+	w, plain := textWidth(b.job.ID, font), shape.Shape{Size: min(font.Size, 12.5), Ink: ink}
+	text := rect{area.x + min(10, (area.w-w)/2), area.middle() - 8, w, 16}
+	remark := fitting(area.w-w-26, plain, remarks...)
+	if remark != "" {
+		text.w += 7 + textWidth(remark, plain)
+	}
+	if w+4 > area.w {
+		text.x, font.Ink = area.right()+5, d.theme.ink
+		if !d.vacant(text) {
+			return
+		}
+	} else if b.planned {
+		d.box(bars, key("plate", b.job.Index, b.part), text.inset(-3, 0).within(area.inset(2, 2)), shape.Shape{Fill: d.theme.plan(d.colors[b.job.Index]).Fill})
+	}
+	d.label(labels, key("id", b.job.Index, b.part), text.x, area.middle(), b.job.ID, font)
+	if remark != "" {
+		d.label(labels, key(remark, b.job.Index, b.part), text.x+w+7, area.middle(), remark, plain)
+	}
+}
+
+// vacant says whether r lies in the plot, and clear of every job.
+func (d *drawing) vacant(r rect) bool {
+	return len(d.blocks) <= fewBlocks && r.right() <= d.plot.right() &&
+		!slices.ContainsFunc(d.blocks, func(b block) bool { return b.area.overlaps(r) }) &&
+		!slices.ContainsFunc(d.covered, r.overlaps)
+}
+
+// ties joins the starts of each hetjob's components. The line is upright if they start together.
+func (d *drawing) ties() {
+	var knots []block
+	for _, b := range d.blocks {
+		if b.job.Leader != sim.NoJob && b.part == 0 && d.plot.xOf(b.from) >= d.plot.x {
+			knots = append(knots, b)
+		}
+	}
+	if len(knots) > fewBlocks || d.plot.row < 12 {
+		return
+	}
+	slices.SortFunc(knots, func(a, b block) int {
+		return cmp.Or(a.job.Leader-b.job.Leader, cmp.Compare(a.band.top, b.band.top))
+	})
+	var last rect
+	for i, b := range knots {
+		box, color := d.boxOf(b), d.colors[b.job.Index]
+		knot := rect{box.x - 4, box.y + min(box.h/2, 8) - 4.5, 9, 9}.crisp()
+		if i > 0 && knots[i-1].job.Leader == b.job.Leader {
+			d.layers[bars] = append(d.layers[bars], shape.Shape{
+				Key: key("tie", b.job.Index), Kind: shape.Line, Size: 1.5, Ink: color,
+				X: float32(last.x + 4.5), Y: float32(last.middle()), W: float32(knot.x - last.x), H: float32(knot.y - last.y),
+			})
+		}
+		d.box(marks, key("knot", b.job.Index), knot, shape.Shape{Fill: color, Ink: d.theme.paper, Size: 1, Radius: 5})
+		last = knot
+	}
+}
+
+// idleNotes has each idle node that is promised from some later time say to whom.
+func (d *drawing) idleNotes() {
+	p, now, font := d.plot, d.world.Now, d.theme.small()
+	if p.row < namedRow || len(d.blocks) > fewBlocks {
+		return
+	}
+	for node := int(p.view.Top); float64(node) < p.view.Top+p.view.Rows; node++ {
+		row := band{float64(node), float64(node + 1)}
+		next := slices.IndexFunc(d.blocks, func(b block) bool { return b.planned && b.band.top < row.bottom && row.top < b.band.bottom })
+		if next < 0 || !d.idle(row) {
+			continue
+		}
+		b := d.blocks[next]
+		gap := p.area(row, now, min(b.from, d.closedFrom(node)))
+		text := fitting(gap.w-20, font, "idle, and promised to "+b.job.ID+" from "+d.say(b.from), "idle until "+d.say(b.from), "idle")
+		if text != "" && gap.h >= namedRow && d.vacant(rect{gap.x + 10, gap.middle() - 6, textWidth(text, font), 12}) {
+			d.label(labels, key("idle", node), gap.x+10, gap.middle(), text, font)
+		}
+	}
+}
+
+// closedFrom is when a reservation or an outage next takes the node.
+func (d *drawing) closedFrom(node int) clock.Time {
+	from := clock.Never
+	for _, r := range d.world.Reservations {
+		if r.Until > d.world.Now && slices.Contains(r.Nodes, node) {
+			from = min(from, r.From)
+		}
+	}
+	for _, o := range d.world.Outages {
+		if o.Until > d.world.Now && o.Node == node {
+			from = min(from, o.From)
+		}
+	}
+	return from
+}

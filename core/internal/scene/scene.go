@@ -1,0 +1,100 @@
+// Package scene draws one moment of a run as nodes by time: shapes and labels for the canvas, the
+// same as SVG, and which job lies under a point. It reads the world and the record of decisions, and
+// knows no scheduler.
+package scene
+
+import (
+	"slices"
+
+	"whywait/core/internal/clock"
+	"whywait/core/internal/sim"
+	"whywait/core/shape"
+)
+
+// Options say how a frame is drawn.
+type Options struct {
+	Width     float64
+	MaxHeight float64 // of the rows of nodes together
+	View      View
+	Dark      bool
+	Selected  *sim.Job // may be nil
+	Footnotes []string // for a picture that is seen without the page
+}
+
+// Scene is a frame as it is drawn.
+type Scene struct {
+	shape.Picture
+	Description string // what it shows, for those who cannot see it
+
+	plot    plot
+	colors  []shape.Color
+	targets []target
+}
+
+type target struct {
+	rect
+	job int
+}
+
+// The layers, back to front. Labels have layers of their own, so that boxes are drawn in few batches.
+const (
+	ground = iota
+	bars
+	marks
+	labels
+	front
+	frontLabels
+	layers
+)
+
+// drawing is a scene in the making.
+type drawing struct {
+	*Scene
+	world    *sim.World
+	step     *sim.Step
+	selected *sim.Job
+	theme    *theme
+	layers   [layers][]shape.Shape
+	blocks   []block
+	covered  []rect // by the trial, so that no label of the ground lies there
+}
+
+// Draw draws a frame.
+func Draw(frame sim.Frame, o Options) *Scene {
+	d := drawing{Scene: &Scene{}, world: frame.World, step: frame.Step(), selected: o.Selected, theme: themeOf(o.Dark)}
+	d.colors = d.theme.colorsOf(d.world.Jobs)
+	d.plot = newPlot(d.world, o, d.legend(o.Width))
+	d.blocks = d.plot.arrange(d.world)
+
+	d.rows()
+	d.timeAxis()
+	d.closures()
+	d.trial()
+	d.jobs()
+	d.idleNotes()
+	height := d.line(CycleAt(frame), d.plot.bottom()+axisHeight)
+	for _, note := range o.Footnotes {
+		height = d.paragraph(note, height)
+	}
+
+	d.Picture = shape.Picture{Width: float32(o.Width), Height: float32(height), Paper: d.theme.paper, Shapes: slices.Concat(d.layers[:]...)}
+	d.Description = describe(d.world)
+	return d.Scene
+}
+
+// JobAt is the index of the job at a point, or sim.NoJob. A thin one may be missed by a little.
+func (s *Scene) JobAt(x, y float64) int {
+	for _, slack := range []float64{0, 6} {
+		for _, t := range slices.Backward(s.targets) {
+			if t.inset(-slack, -slack).overlaps(rect{x, y, 0, 0}) {
+				return t.job
+			}
+		}
+	}
+	return sim.NoJob
+}
+
+// ColorOf is the colour in which a job is drawn.
+func (s *Scene) ColorOf(job *sim.Job) shape.Color { return s.colors[job.Index] }
+
+func (d *drawing) say(t clock.Time) string { return d.world.Calendar.Say(t, d.world.Now) }

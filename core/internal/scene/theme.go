@@ -1,0 +1,85 @@
+package scene
+
+import (
+	"whywait/core/internal/sim"
+	"whywait/core/shape"
+)
+
+// theme's paper and ink are those of the site's style sheet.
+type theme struct {
+	paper, lane, past, grid shape.Color
+	ink, muted              shape.Color
+	alarm                   shape.Color // for what is in a job's way, and nothing else
+	jobs                    []shape.Color
+}
+
+// The jobs' colours follow Okabe and Ito's hues, less the red, at a contrast that carries text.
+var (
+	light = theme{
+		paper: 0xfcfaf6ff, lane: 0xf3f0e9ff, past: 0xe9e5dbff, grid: 0x22201c14,
+		ink: 0x22201cff, muted: 0x6a655bff, alarm: 0xc62f1eff,
+		jobs: []shape.Color{0x2467a8ff, 0xa36400ff, 0x0b7a62ff, 0x94509aff, 0x55606eff, 0x697413ff, 0x5a55bdff},
+	}
+	dark = theme{
+		paper: 0x17181bff, lane: 0x212227ff, past: 0x2b2c33ff, grid: 0xece8df14,
+		ink: 0xece8dfff, muted: 0xa5a299ff, alarm: 0xff7a68ff,
+		jobs: []shape.Color{0x6fb1f0ff, 0xe9b04dff, 0x4cc7a6ff, 0xd79bdcff, 0xa9b4c2ff, 0xb9c660ff, 0xa6a2f7ff},
+	}
+)
+
+func themeOf(isDark bool) *theme {
+	if isDark {
+		return &dark
+	}
+	return &light
+}
+
+// colorsOf gives each job the next colour, and a hetjob's components one between them.
+func (t *theme) colorsOf(jobs []*sim.Job) []shape.Color {
+	colors, next := make([]shape.Color, len(jobs)), 0
+	for i, job := range jobs {
+		if job.Leader != sim.NoJob && job.Leader < i {
+			colors[i] = colors[job.Leader]
+			continue
+		}
+		colors[i] = t.jobs[next%len(t.jobs)]
+		next++
+	}
+	return colors
+}
+
+func (t *theme) tint(color shape.Color, strength float32) shape.Color {
+	return t.paper.Mix(color, strength)
+}
+
+// What follows are the things that must never be confused. Each differs in more than colour.
+
+func (t *theme) hasRun(color shape.Color) shape.Shape {
+	return shape.Shape{Fill: color, Ink: color, Radius: 2}
+}
+
+func (t *theme) limit(color shape.Color) shape.Shape {
+	return shape.Shape{Fill: t.tint(color, 0.24), Ink: t.tint(color, 0.75), Size: 1, Radius: 2}
+}
+
+func (t *theme) plan(color shape.Color) shape.Shape {
+	return shape.Shape{Fill: t.tint(color, 0.04), Ink: color, Size: 1.5, Dashed: true, Pattern: shape.Dotted, Radius: 3}
+}
+
+func (t *theme) reservation() shape.Shape {
+	return shape.Shape{Fill: t.tint(t.muted, 0.1), Ink: t.muted, Size: 1, Pattern: shape.Hatched, Radius: 2}
+}
+
+func (t *theme) outage() shape.Shape {
+	return shape.Shape{Fill: t.tint(t.muted, 0.25), Ink: t.ink, Pattern: shape.Crossed, Radius: 2}
+}
+
+func (t *theme) ghost(color shape.Color) shape.Shape {
+	return shape.Shape{Fill: color.Fade(0.14), Ink: color, Size: 2.5, Radius: 7}
+}
+
+func (t *theme) obstacle() shape.Shape {
+	return shape.Shape{Fill: t.alarm.Fade(0.2), Ink: t.alarm, Size: 2, Radius: 2}
+}
+
+func (t *theme) small() shape.Shape { return shape.Shape{Size: 12, Ink: t.muted} }

@@ -1,0 +1,130 @@
+package page
+
+import (
+	"fmt"
+	"slices"
+
+	"whywait/core/internal/clock"
+	"whywait/core/internal/narrate"
+	"whywait/core/internal/scene"
+	"whywait/core/internal/sim"
+)
+
+// moment is a sim.Moment, with a null step for after all that happens in the second.
+type moment struct {
+	Time clock.Time `json:"time"`
+	Step *int       `json:"step"`
+}
+
+func momentOf(m sim.Moment) moment {
+	if m.Step == sim.AllSteps {
+		return moment{Time: m.Time}
+	}
+	return moment{m.Time, &m.Step}
+}
+
+// in is the nearest moment that the run has.
+func (m moment) in(r *run) sim.Moment {
+	if m.Step == nil || *m.Step < 0 || m.Time > r.end {
+		return sim.Moment{Time: min(max(m.Time, 0), r.end), Step: sim.AllSteps}
+	}
+	return sim.Moment{Time: max(m.Time, 0), Step: *m.Step}
+}
+
+// gaze is what the page looks at, and how. It is part of every request that is answered by a sight.
+type gaze struct {
+	Moment   moment      `json:"moment"`
+	Zoom     *scene.View `json:"zoom"`     // null leaves the choice to the run's framing
+	Selected string      `json:"selected"` // a job's id
+	Width    float64     `json:"width"`
+	Height   float64     `json:"height"` // the most that the rows may take
+	Dark     bool        `json:"dark"`
+	SVG      bool        `json:"svg"` // the canvas is not there, so send SVG as well
+}
+
+// sight is all that the page shows of one moment.
+type sight struct {
+	Moment      moment      `json:"moment"`
+	Zoom        *scene.View `json:"zoom"`
+	Clock       string      `json:"clock"`
+	Heading     string      `json:"heading"`
+	Step        int         `json:"step"` // within its cycle, from 1; 0 outside one
+	Steps       int         `json:"steps"`
+	Sentence    string      `json:"sentence"`
+	Description string      `json:"description"`
+	Height      float32     `json:"height"`
+	SVG         string      `json:"svg"`
+	Queue       queue       `json:"queue"`
+	Job         *jobCard    `json:"job"`
+	Dwell       int         `json:"dwell"` // while playing, milliseconds to read it in; 0 to pass on
+	Last        bool        `json:"last"`  // the run has nothing later
+}
+
+func look(c *call, g gaze) (*sight, error) {
+	r, err := c.opened()
+	if err != nil {
+		return nil, err
+	}
+	frame, drawn := r.draw(g)
+	w, cycle, selected := frame.World, scene.CycleAt(frame), find(frame.World, g.Selected)
+	s := &sight{
+		Moment: momentOf(frame.Moment), Zoom: g.Zoom, Clock: w.Calendar.Say(w.Now, 0),
+		Step: cycle.Step, Steps: cycle.Steps, Description: drawn.Description, Height: drawn.Height,
+		Queue: queueOf(frame, cycle, drawn), Last: w.Now >= r.end && frame.Moment.Step >= len(frame.Steps)-1,
+	}
+	s.Heading, s.Sentence = caption(frame, s.Last)
+	if selected != nil {
+		s.Job = cardOf(w, selected, drawn)
+	}
+	if g.SVG {
+		s.SVG = drawn.SVG(0)
+	}
+	c.picture = drawn.Pack()
+	return s, nil
+}
+
+func (r *run) draw(g gaze) (sim.Frame, *scene.Scene) {
+	frame := r.frame(g.Moment.in(r))
+	view := r.framing.At(frame)
+	if g.Zoom != nil {
+		view = *g.Zoom
+	}
+	return frame, scene.Draw(frame, scene.Options{
+		Width: max(g.Width, 200), MaxHeight: g.Height, View: view, Dark: g.Dark, Selected: find(frame.World, g.Selected),
+	})
+}
+
+// find is the job with that id, or nil.
+func find(w *sim.World, id string) *sim.Job {
+	if i := slices.IndexFunc(w.Jobs, func(job *sim.Job) bool { return job.ID == id }); i >= 0 {
+		return w.Jobs[i]
+	}
+	return nil
+}
+
+var headings = map[sim.Starter]string{"": "Event", sim.Main: "Main scheduler", sim.Backfill: "Backfill cycle"}
+
+func caption(frame sim.Frame, last bool) (heading, sentence string) {
+	if step := frame.Step(); step != nil {
+		return headings[step.By], narrate.Sentence(frame.World, *step)
+	}
+	states := map[sim.State]int{}
+	for _, job := range frame.World.Jobs {
+		states[job.State]++
+	}
+	heading = "Time passes"
+	if last {
+		heading = "The end of the run"
+	}
+	return heading, fmt.Sprintf("%s running, and %s waiting.", jobsAre(states[sim.Running], "No job is"), jobsAre(states[sim.Pending], "none is"))
+}
+
+func jobsAre(n int, none string) string {
+	switch n {
+	case 0:
+		return none
+	case 1:
+		return "1 job is"
+	}
+	return fmt.Sprintf("%d jobs are", n)
+}

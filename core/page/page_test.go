@@ -1,0 +1,154 @@
+package page
+
+import (
+	"encoding/json"
+	"maps"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"whywait/core/internal/clock"
+	"whywait/core/shape"
+	"whywait/scenarios"
+)
+
+type object = map[string]any
+
+// visitor keeps the moment between requests, as the page does.
+type visitor struct {
+	*testing.T
+	Session
+	outline *outline
+	at      moment
+	picture []byte
+}
+
+func (v *visitor) ask(op string, args object, file string, result any) *failure {
+	v.Helper()
+	request := object{"op": op, "run": "a", "moment": v.at, "width": 900, "height": 400, "grain": "decision", "speed": 1}
+	maps.Copy(request, args)
+	encoded, err := json.Marshal(request)
+	require.NoError(v, err)
+	answer, picture := v.Handle(encoded, []byte(file))
+	got := reply{Result: result}
+	require.NoError(v, json.Unmarshal(answer, &got))
+	v.picture = picture
+	return got.Error
+}
+
+func (v *visitor) see(op string, args object) (s sight) {
+	v.Helper()
+	require.Nil(v, v.ask(op, args, "", &s))
+	v.at = s.Moment
+	return s
+}
+
+func visit(t *testing.T, file string) *visitor {
+	if builtIn, ok := scenarios.Read(file); ok {
+		file = string(builtIn)
+	}
+	v := &visitor{T: t}
+	var p progress
+	for op := "open"; p.Outline == nil; op = "extend" {
+		require.Nil(t, v.ask(op, nil, file, &p))
+	}
+	v.outline, v.at = p.Outline, p.Outline.Opening
+	return v
+}
+
+const oneNode = `config: |
+  NodeName=n1 CPUs=4
+  PartitionName=batch Nodes=ALL Default=YES
+`
+
+func TestAScenarioOpensAtTheCycleThatItIsAbout(t *testing.T) {
+	v := visit(t, "hetjob-five-nodes")
+	s := v.see("look", nil)
+	assert.Equal(t, []any{clock.Minute, "Backfill cycle", 1}, []any{s.Moment.Time, s.Heading, s.Step})
+
+	picture, err := shape.Unpack(v.picture)
+	require.NoError(t, err)
+	assert.Equal(t, s.Height, picture.Height)
+	assert.Empty(t, s.SVG, "SVG is sent only when it is asked for")
+}
+
+func TestSteppingBackRetracesSteppingOn(t *testing.T) {
+	for grain := range grains {
+		v := visit(t, "hetjob-five-nodes")
+		v.at = moment{}
+		var path []sight
+		for s := v.see("step", object{"grain": grain}); !s.Last; s = v.see("step", object{"grain": grain}) {
+			path = append(path, s)
+		}
+		require.Greater(t, len(path), 3)
+		v.at = path[len(path)-1].Moment
+		for i := len(path) - 2; i >= 0; i-- {
+			require.Equal(t, path[i], v.see("step", object{"grain": grain, "back": true}), "by %s", grain)
+		}
+	}
+}
+
+func TestPlayingDwellsOnNewsAndGlidesOverRepeats(t *testing.T) {
+	v := visit(t, "backfill-basics")
+	dwelt := map[clock.Time]bool{}
+	for s := v.see("play", nil); !s.Last; s = v.see("play", nil) {
+		if s.Dwell > 0 {
+			dwelt[s.Moment.Time] = true
+		}
+	}
+	assert.Subset(t, dwelt, map[clock.Time]bool{v.outline.Opening.Time: true})
+	for _, start := range v.outline.Marks {
+		assert.True(t, dwelt[start] || start < v.outline.Opening.Time, "the start at %v", start)
+	}
+	assert.Less(t, len(dwelt), 15, "two hours have hundreds of cycles")
+}
+
+func TestPointingSelectsAJobEvenAfterItHasEnded(t *testing.T) {
+	v := visit(t, oneNode+`timeline: [{at: 0s, do: "sbatch -t 10", user: ann}]`)
+	v.at = moment{Time: clock.Day}
+	var id string
+	require.Nil(t, v.ask("point", object{"x": 300, "y": 66}, "", &id))
+	s := v.see("look", object{"selected": id})
+
+	assert.True(t, s.Last)
+	assert.Empty(t, s.Queue.Rows)
+	require.NotNil(t, s.Job)
+	assert.Subset(t, s.Job.Facts, [][2]string{{"User", "ann"}, {"State", "COMPLETED"}})
+}
+
+func TestWhatIfsAndRefusalsAreInTheOutline(t *testing.T) {
+	v := visit(t, oneNode+"model: {hetjob: replan}\ntimeline: [{at: 1m, do: sbatch -p nowhere}]")
+	assert.Contains(t, v.outline.WhatIfs[0], "What-if")
+	require.Len(t, v.outline.Refused, 1)
+	assert.Equal(t, []string{"09:01", "sbatch -p nowhere"}, []string{v.outline.Refused[0].When, v.outline.Refused[0].Do})
+}
+
+func TestAMalformedFileGivesItsLineAndLosesNothing(t *testing.T) {
+	v := visit(t, "backfill-basics")
+	before := v.see("look", nil)
+
+	fault := v.ask("open", nil, oneNode+"timeline:\r\n  - {at: 5, do: sbatch}\r\n", nil)
+	require.NotNil(t, fault)
+	assert.Equal(t, []any{5, "- {at: 5, do: sbatch}"}, []any{fault.Line, fault.Text})
+	assert.Contains(t, fault.Cause, "has no unit")
+	assert.Equal(t, before, v.see("look", nil))
+}
+
+func TestALongRunReportsProgressAndLeavesTheOldOneOpen(t *testing.T) {
+	v := visit(t, "backfill-basics")
+	before := v.see("look", nil)
+
+	var p progress
+	require.Nil(t, v.ask("open", nil, oneNode+`timeline: [{at: 0s, do: "sbatch -t 1", repeat: 1000, every: 2m}]`, &p))
+	assert.Nil(t, p.Outline)
+	assert.InDelta(t, 0.25, p.Share, 0.249)
+	assert.Equal(t, before, v.see("look", nil))
+}
+
+func TestABadRequestIsAnError(t *testing.T) {
+	v := visit(t, "backfill-basics")
+	assert.Equal(t, `unknown request "dance"`, v.ask("dance", nil, "", nil).Cause)
+	assert.Equal(t, `no run is open as "b"`, v.ask("look", object{"run": "b"}, "", nil).Cause)
+	assert.Equal(t, `unknown grain "week"`, v.ask("step", object{"grain": "week"}, "", nil).Cause)
+}

@@ -1,0 +1,98 @@
+package page
+
+import (
+	"fmt"
+	"slices"
+
+	"whywait/core/internal/clock"
+	"whywait/core/internal/cluster"
+	"whywait/core/internal/scene"
+	"whywait/core/internal/sim"
+)
+
+const maxRows = 200
+
+// queue is the waiting jobs in their order, and then the running ones.
+type queue struct {
+	Rows []row `json:"rows"`
+	More int   `json:"more"` // jobs beyond maxRows
+}
+
+type row struct {
+	ID      string `json:"id"`
+	Color   string `json:"color"`
+	User    string `json:"user"`
+	State   string `json:"state"`
+	Nodes   int    `json:"nodes"`
+	Limit   string `json:"limit"`
+	Start   string `json:"start"` // real or expected
+	Where   string `json:"where"` // real or planned
+	Reason  string `json:"reason"`
+	Current bool   `json:"current"` // the step is about it
+}
+
+func queueOf(frame sim.Frame, cycle scene.Cycle, drawn *scene.Scene) queue {
+	w, q := frame.World, queue{Rows: []row{}}
+	listed := make([]bool, len(w.Jobs))
+	add := func(job *sim.Job, state sim.State) {
+		if job.State != state || listed[job.Index] {
+			return
+		}
+		listed[job.Index] = true
+		if len(q.Rows) == maxRows {
+			q.More++
+			return
+		}
+		r := rowOf(w, job, drawn)
+		r.Current = frame.Step() != nil && frame.Step().Job == job.Index
+		q.Rows = append(q.Rows, r)
+	}
+	for _, job := range cycle.Queue {
+		add(w.Jobs[job], sim.Pending)
+	}
+	for _, state := range []sim.State{sim.Pending, sim.Running} {
+		for _, job := range w.Jobs {
+			add(job, state)
+		}
+	}
+	return q
+}
+
+func rowOf(w *sim.World, job *sim.Job, drawn *scene.Scene) row {
+	r := row{ID: job.ID, Color: drawn.ColorOf(job).Hex(), User: job.User, State: string(job.State), Nodes: job.NodeCount, Limit: job.Limit.Words()}
+	start, nodes := job.Start, cluster.NodesOf(job.Shares)
+	if job.State == sim.Pending {
+		start, nodes, r.Reason = w.ExpectedStart(job), job.PlannedNodes, job.Reason
+	}
+	if start < clock.Never {
+		r.Start = w.Calendar.Say(start, w.Now)
+	}
+	r.Where = w.HostList(nodes)
+	return r
+}
+
+// jobCard is what is known of the selected job, whether or not it is still in the queue.
+type jobCard struct {
+	ID    string      `json:"id"`
+	Color string      `json:"color"`
+	Facts [][2]string `json:"facts"`
+}
+
+func cardOf(w *sim.World, job *sim.Job, drawn *scene.Scene) *jobCard {
+	r, start, where := rowOf(w, job, drawn), "Started", "On"
+	if job.State == sim.Pending {
+		start, where = "Expected", "Planned on"
+	}
+	facts := [][2]string{
+		{"State", r.State}, {"Reason", r.Reason}, {"Name", job.Name}, {"User", job.User}, {"Partition", job.Partition},
+		{"Nodes, CPUs", fmt.Sprintf("%d, %d", job.NodeCount, job.CPUs)}, {"Limit", r.Limit},
+		{"Submitted", w.Calendar.Say(job.Submit, w.Now)}, {start, r.Start}, {where, r.Where},
+	}
+	if job.Start < clock.Never {
+		facts = append(facts, [2]string{"Waited", (job.Start - job.Submit).Words()}, [2]string{"Started by", headings[job.StartedBy]})
+	}
+	if job.End < clock.Never {
+		facts = append(facts, [2]string{"Ended", w.Calendar.Say(job.End, w.Now)})
+	}
+	return &jobCard{job.ID, r.Color, slices.DeleteFunc(facts, func(fact [2]string) bool { return fact[1] == "" })}
+}

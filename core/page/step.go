@@ -1,0 +1,113 @@
+package page
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"whywait/core/internal/clock"
+	"whywait/core/internal/sim"
+)
+
+var grains = map[string]sim.Grain{"decision": sim.ByDecision, "cycle": sim.ByCycle, "event": sim.ByEvent}
+
+type stepArgs struct {
+	gaze
+	Grain string  `json:"grain"`
+	Back  bool    `json:"back"`
+	Speed float64 `json:"speed"` // of playing
+}
+
+func (args stepArgs) resolve(c *call) (*run, sim.Grain, error) {
+	grain, ok := grains[args.Grain]
+	if !ok {
+		return nil, 0, fmt.Errorf("unknown grain %q", args.Grain)
+	}
+	r, err := c.opened()
+	return r, grain, err
+}
+
+// step goes to the next or the previous stop. Past the last one it goes to the end of the run.
+func step(c *call, args stepArgs) (*sight, error) {
+	r, grain, err := args.resolve(c)
+	if err != nil {
+		return nil, err
+	}
+	to, ok := args.Moment.in(r), false
+	if args.Back {
+		to, _ = r.replay.Previous(to, grain)
+	} else if to, ok = r.replay.Next(to, grain); !ok {
+		to = sim.Moment{Time: r.end, Step: sim.AllSteps}
+	}
+	args.Moment = momentOf(to)
+	return look(c, args.gaze)
+}
+
+// The pace of playing at speed 1.
+const (
+	glidesAcross = 240 // frames in which the present crosses the picture
+	glanceMillis = 1200
+	wordMillis   = 190
+)
+
+// play goes on to the next stop that is news, or glides towards it if that is far.
+func play(c *call, args stepArgs) (*sight, error) {
+	r, grain, err := args.resolve(c)
+	if err != nil {
+		return nil, err
+	}
+	from := args.Moment.in(r)
+	view := r.framing.At(r.frame(from))
+	if args.Zoom != nil {
+		view = *args.Zoom
+	}
+	stride := max(clock.Time(args.Speed*view.Span/max(view.Magnify, 1)/glidesAcross), 1)
+	to, ok := r.news(from, grain)
+	if !ok || to.Time > from.Time+stride {
+		to = sim.Moment{Time: min(from.Time+stride, r.end), Step: sim.AllSteps}
+	}
+	args.Moment = momentOf(to)
+	s, err := look(c, args.gaze)
+	if err == nil && to.Step != sim.AllSteps {
+		s.Dwell = glanceMillis + wordMillis*len(strings.Fields(s.Sentence))
+	}
+	return s, err
+}
+
+// news is the next stop in a second that is worth watching: the one under way, one with an event,
+// the one that the scenario is about, or the first with a backfill cycle since the last event. The
+// cycles between those only repeat themselves.
+func (r *run) news(from sim.Moment, grain sim.Grain) (sim.Moment, bool) {
+	next, ok := r.replay.Next(from, grain)
+	if !ok || next.Time == from.Time || grain == sim.ByEvent {
+		return next, ok
+	}
+	worth := clock.Never
+	if event, ok := r.replay.Next(from, sim.ByEvent); ok {
+		worth = event.Time
+	}
+	if r.file.Now > from.Time {
+		worth = min(worth, r.file.Now)
+	}
+	if event, ok := r.replay.Previous(next, sim.ByEvent); ok {
+		if t := r.firstBackfill(event, worth); t > from.Time {
+			worth = t
+		}
+	}
+	return r.replay.Next(sim.Moment{Time: worth, Step: -1}, grain)
+}
+
+// firstBackfill is the second of the first backfill cycle to end after m, or limit if that is sooner.
+func (r *run) firstBackfill(m sim.Moment, limit clock.Time) clock.Time {
+	const patience = 8 // cycles; a scheduler may have no backfill at all
+	for range patience {
+		var ok bool
+		if m, ok = r.replay.Next(m, sim.ByCycle); !ok || m.Time >= limit {
+			break
+		}
+		if slices.ContainsFunc(r.replay.At(m).Steps[m.Step:], func(s sim.Step) bool { return s.By == sim.Backfill }) {
+			return m.Time
+		}
+	}
+	return limit
+}

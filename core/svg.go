@@ -1,0 +1,18 @@
+package core
+
+import (
+	"math"
+
+	"whywait/core/internal/clock"
+	"whywait/core/internal/scene"
+	"whywait/core/internal/sim"
+)
+
+// SVG is the node-by-time picture once everything up to and including that second has happened.
+func (s *Scenario) SVG(at int64) string {
+	run := sim.NewReplay(s.start.Clone())
+	run.Extend(math.MaxInt)
+	frame := run.At(sim.Moment{Time: min(clock.Time(at), clock.Max), Step: sim.AllSteps})
+	view := scene.Fit(run, frame.World.Now).At(frame)
+	return scene.Draw(frame, scene.Options{Width: 960, MaxHeight: 600, View: view, Footnotes: s.file.Model.WhatIfs()}).SVG(20)
+}

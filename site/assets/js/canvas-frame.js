@@ -1,0 +1,43 @@
+// Runs the Ebiten canvas in its own frame. The page sends {picture, ease}; this sends "ready",
+// "failed", and the number of each picture that it has drawn in full.
+import { start } from "./wasm.js";
+
+/** @param {string | number} message */
+const tell = (message) => parent.postMessage(message, location.origin);
+
+// Ebiten asks for every frame, even with nothing to draw. Holding its request back parks it.
+const requestFrame = requestAnimationFrame.bind(window);
+const framesBeforeParking = 8;
+let framesLeft = Infinity;
+/** @type {FrameRequestCallback | null} */
+let parked = null;
+let latest = 0;
+
+window.requestAnimationFrame = (callback) => {
+  if (framesLeft-- > 0) return requestFrame(callback);
+  parked = callback;
+  return 0;
+};
+
+/** @param {number} frames */
+function wake(frames) {
+  framesLeft = Math.max(framesLeft, frames);
+  if (parked) requestFrame(parked);
+  parked = null;
+}
+
+window.whywaitRest = () => {
+  framesLeft = framesBeforeParking;
+  const drawn = latest;
+  requestFrame(() => tell(drawn));
+};
+
+addEventListener("resize", () => wake(framesBeforeParking));
+addEventListener("message", ({ source, data }) => {
+  if (source !== parent) return;
+  latest = data.number;
+  whywaitDraw(data.picture, data.ease);
+  wake(Infinity);
+});
+
+start("canvas", () => tell("failed")).then(() => tell("ready"), () => tell("failed"));

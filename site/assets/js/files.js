@@ -1,0 +1,25 @@
+// Files that the user chooses, or drops anywhere on the page.
+
+/**
+ * @param {HTMLInputElement} input
+ * @param {(files: File[]) => void} onFiles
+ */
+export function bindFiles(input, onFiles) {
+  const page = document.documentElement;
+  input.addEventListener("change", () => {
+    if (input.files?.length) onFiles([...input.files]);
+    input.value = ""; // or the same file, once mended, could not be chosen again
+  });
+  page.addEventListener("dragover", (event) => {
+    if (!event.dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    page.classList.add("dropping");
+  });
+  page.addEventListener("dragleave", () => page.classList.remove("dropping"));
+  page.addEventListener("drop", (event) => {
+    page.classList.remove("dropping");
+    if (!event.dataTransfer?.files.length) return;
+    event.preventDefault();
+    onFiles([...event.dataTransfer.files]);
+  });
+}

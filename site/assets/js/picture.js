@@ -1,0 +1,91 @@
+// Shows the engine's pictures: as SVG at first, and on the Ebiten canvas once that has loaded, if
+// there is WebGL. The element's data-renderer says which, and data-settled that nothing is moving.
+import { find, make, reducedMotion } from "./dom.js";
+
+/** @import {Sight} from "./types.js" */
+
+export class Picture {
+  #element;
+  #still;
+  #redraw;
+  /** @type {HTMLIFrameElement | null} */
+  #frame = null;
+  #ready = false;
+  #sent = 0;
+
+  /**
+   * @param {HTMLElement} element
+   * @param {() => void} redraw asks for the picture to be shown again
+   */
+  constructor(element, redraw) {
+    this.#element = element;
+    this.#still = find(element, ".still");
+    this.#redraw = redraw;
+    element.dataset.renderer = "svg";
+    addEventListener("message", ({ source, data }) => {
+      if (source && source === this.#frame?.contentWindow) this.#hear(data);
+    });
+  }
+
+  get needsSVG() {
+    return this.#element.dataset.renderer === "svg";
+  }
+
+  /**
+   * @param {Sight} sight
+   * @param {Uint8Array} picture
+   * @param {number} ease milliseconds
+   */
+  show(sight, picture, ease) {
+    this.#element.style.height = `${sight.height}px`;
+    this.#still.role = "img";
+    this.#still.ariaLabel = sight.description;
+    if (sight.svg && this.needsSVG) {
+      this.#still.replaceChildren(new DOMParser().parseFromString(sight.svg, "image/svg+xml").documentElement);
+    }
+    this.#element.toggleAttribute("data-settled", !this.#ready);
+    if (this.#ready) {
+      const message = { picture, ease: reducedMotion.matches || this.needsSVG ? 0 : ease, number: ++this.#sent };
+      this.#frame?.contentWindow?.postMessage(message, location.origin, [picture.buffer]);
+    }
+  }
+
+  /** Ebiten takes all input and sizes itself from its document, so it gets an inert frame of its own. */
+  loadCanvas() {
+    if (this.#frame || !hasWebGL()) return;
+    this.#frame = Object.assign(make("iframe"), { title: "Canvas", inert: true, tabIndex: -1, ariaHidden: "true" });
+    this.#frame.src = new URL("../canvas.html", import.meta.url).href;
+    this.#element.append(this.#frame);
+    // Ebiten reads the pixel ratio only once.
+    matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener("change", () => {
+      this.#dropCanvas();
+      this.loadCanvas();
+    }, { once: true });
+  }
+
+  #dropCanvas() {
+    this.#frame?.remove();
+    this.#frame = null;
+    this.#ready = false;
+    this.#element.dataset.renderer = "svg";
+    this.#redraw();
+  }
+
+  /** @param {string | number} message */
+  #hear(message) {
+    if (message === "failed") return this.#dropCanvas();
+    if (message === "ready") {
+      this.#ready = true;
+      return this.#redraw();
+    }
+    this.#element.dataset.renderer = "canvas";
+    this.#still.replaceChildren();
+    this.#element.toggleAttribute("data-settled", message === this.#sent);
+  }
+}
+
+function hasWebGL() {
+  const context = make("canvas").getContext("webgl2");
+  context?.getExtension("WEBGL_lose_context")?.loseContext();
+  return Boolean(context);
+}

@@ -1,0 +1,56 @@
+// What passes between the page and the engine. The Go package core/page says what each field means.
+
+/** @typedef {{time: number, step: number | null}} Moment */
+/** @typedef {{from: number, span: number, magnify: number, top: number, rows: number}} Zoom */
+/** @typedef {{moment: Moment, zoom: Zoom | null, selected: string}} Gaze */
+/** @typedef {{x: number, y: number}} Point */
+/** @typedef {Point & {factor: number, dx: number, dy: number}} Move */
+/** @typedef {{line: number, cause: string, text: string}} Failure */
+/** @typedef {{scheduler?: string, release?: string, set?: string[]}} Changes */
+
+/**
+ * @typedef {object} Outline
+ * @property {string} title
+ * @property {string} summary
+ * @property {number} end
+ * @property {[string, string]} ends
+ * @property {number[]} marks
+ * @property {Moment} opening
+ * @property {string[]} whatIfs
+ * @property {string[]} notes
+ * @property {{when: string, do: string, message: string}[]} refused
+ */
+
+/**
+ * @typedef {object} Row
+ * @property {string} id
+ * @property {string} color
+ * @property {string} user
+ * @property {string} state
+ * @property {number} nodes
+ * @property {string} limit
+ * @property {string} start
+ * @property {string} where
+ * @property {string} reason
+ * @property {boolean} current
+ */
+
+/**
+ * @typedef {object} Sight
+ * @property {Moment} moment
+ * @property {Zoom | null} zoom
+ * @property {string} clock
+ * @property {string} heading
+ * @property {number} step
+ * @property {number} steps
+ * @property {string} sentence
+ * @property {string} description
+ * @property {number} height
+ * @property {string} svg
+ * @property {{rows: Row[], more: number}} queue
+ * @property {{id: string, color: string, facts: [string, string][]} | null} job
+ * @property {number} dwell
+ * @property {boolean} last
+ */
+
+export {};

@@ -1,0 +1,231 @@
+// A viewer shows one run. It keeps what is looked at, asks the engine for the sight of it, and hands
+// that to its parts. It fires "sight" after each. To put two on one clock:
+//   a.addEventListener("sight", () => b.show({ moment: { time: a.gaze.moment.time, step: null } }));
+import { Controls } from "./controls.js";
+import { darkScheme, find } from "./dom.js";
+import { bindGestures } from "./gestures.js";
+import { bindKeys, pictureKeys } from "./keys.js";
+import { Notices } from "./notices.js";
+import { Picture } from "./picture.js";
+import { Player } from "./player.js";
+import { Queue } from "./queue.js";
+
+/** @import {Engine, Source} from "./engine.js" */
+/** @import {Gaze, Move, Outline, Point, Sight} from "./types.js" */
+
+const stepEase = 550; // milliseconds
+const quickEase = 140;
+let viewers = 0;
+
+export class Viewer extends EventTarget {
+  /** @type {Gaze} */
+  gaze = { moment: { time: 0, step: null }, zoom: null, selected: "" };
+  /** @type {Outline | null} */
+  outline = null;
+  /** @type {Sight | null} */
+  sight = null;
+  /** its name in the engine */
+  run = `run${++viewers}`;
+
+  #root;
+  #engine;
+  #area;
+  #picture;
+  #controls;
+  #queue;
+  #hovered = "";
+  /** @type {Promise<unknown>} */
+  #lastTask = Promise.resolve();
+  #tasks = 0;
+  /** @type {{changes: Partial<Gaze>, done: Promise<unknown>} | null} a look that has not been sent yet */
+  #look = null;
+  /** @type {AbortController | null} */
+  #opening = null;
+
+  /**
+   * @param {HTMLElement} root made by the template "viewer"
+   * @param {Engine} engine
+   */
+  constructor(root, engine) {
+    super();
+    this.#root = root;
+    this.#engine = engine;
+    this.#area = find(root, ".picture");
+    this.#picture = new Picture(this.#area, () => this.show({}, 0));
+    this.#controls = new Controls(root, this);
+    this.#queue = new Queue(find(root, ".ledger"), this);
+    this.notices = new Notices(root);
+    this.player = new Player(this, (playing) => this.#controls.showPlaying(playing));
+    bindGestures(this.#area, this);
+    bindKeys(this.#area, pictureKeys, this);
+    new ResizeObserver(() => this.show({}, 0)).observe(this.#area);
+    darkScheme.addEventListener("change", () => this.show({}, 0));
+  }
+
+  /**
+   * Shows a scenario. If it is malformed, or the user cancels, the one before stays.
+   * @param {string} name for messages
+   * @param {Source} source
+   * @param {Partial<Gaze>} gaze by default its opening
+   * @returns {Promise<Outline | null>}
+   */
+  async open(name, source, gaze = {}) {
+    this.player.pause();
+    this.#opening?.abort();
+    const opening = (this.#opening = new AbortController());
+    try {
+      this.outline = await this.#engine.open(this.run, source, (share) => {
+        opening.signal.throwIfAborted();
+        this.notices.progress(share, () => opening.abort());
+      });
+    } catch (error) {
+      if (!opening.signal.aborted) this.notices.fail(error, name);
+      return null;
+    } finally {
+      this.notices.progress(null);
+    }
+    this.notices.open(this.outline);
+    this.#controls.open(this.outline);
+    await this.show({ moment: this.outline.opening, zoom: null, selected: "", ...gaze }, 0);
+    this.#picture.loadCanvas();
+    return this.outline;
+  }
+
+  /**
+   * Changes what is looked at. Changes that come faster than the engine answers are sent as one.
+   * @param {Partial<Gaze>} changes
+   * @param {number} ease milliseconds
+   */
+  show(changes, ease = stepEase) {
+    if (this.#look) {
+      Object.assign(this.#look.changes, changes);
+      return this.#look.done;
+    }
+    const all = { ...changes };
+    const done = this.#inTurn(() => {
+      if (this.#look?.changes === all) this.#look = null;
+      Object.assign(this.gaze, all);
+      return this.#see("look", {}, ease);
+    });
+    if (this.outline) this.#look = { changes: all, done };
+    return done;
+  }
+
+  step({ back = false } = {}) {
+    this.player.pause();
+    const { grain } = this.#controls;
+    return this.#inTurn(() => this.#see("step", { grain, back }, stepEase));
+  }
+
+  /**
+   * One move of playing.
+   * @param {number} speed
+   */
+  advance(speed) {
+    return this.#inTurn(() => this.#see("play", { grain: this.#controls.grain, speed }, stepEase / Math.max(speed, 1)));
+  }
+
+  restart() {
+    this.player.pause();
+    if (this.outline) this.show({ moment: this.outline.opening, zoom: null });
+  }
+
+  /** @param {Partial<Move>} move about the present, unless it names a point */
+  move(move, ease = 0) {
+    return this.#inTurn(() => this.#see("move", { factor: 1, ...move }, ease));
+  }
+
+  /** @param {1 | -1} direction */
+  zoom(direction) {
+    return this.move({ factor: 1.6 ** direction }, stepEase / 2);
+  }
+
+  /** @param {string} id "" for none */
+  select(id) {
+    this.#hovered = "";
+    return this.show({ selected: id }, quickEase);
+  }
+
+  /** @param {1 | -1} direction through the queue */
+  selectNext(direction) {
+    const ids = this.sight?.queue.rows.map((row) => row.id) ?? [];
+    const at = ids.indexOf(this.gaze.selected);
+    return this.select(ids.at(at < 0 ? Math.min(direction, 0) : (at + direction) % ids.length) ?? "");
+  }
+
+  /** @param {Point} point */
+  selectAt(point) {
+    return this.#inTurn(async () => void this.select(await this.#jobAt(point)));
+  }
+
+  /** @param {Point | null} point selects the job there for as long as the pointer stays */
+  hover(point) {
+    if (point && this.#tasks > 1) return;
+    this.#inTurn(async () => {
+      const id = point ? await this.#jobAt(point) : "";
+      this.#area.classList.toggle("pointing", id !== "");
+      if (id === this.#hovered) return;
+      this.#hovered = id;
+      await this.#see("look", {}, quickEase);
+    });
+  }
+
+  /**
+   * Runs a task after those before it, since each request starts from where the last one ended.
+   * @template T
+   * @param {() => Promise<T>} task
+   * @returns {Promise<T | void>}
+   */
+  #inTurn(task) {
+    if (!this.outline) return Promise.resolve();
+    this.#look = null;
+    this.#root.toggleAttribute("data-busy", ++this.#tasks > 0);
+    const done = this.#lastTask
+      .then(task)
+      .catch((error) => this.notices.fail(error))
+      .finally(() => this.#root.toggleAttribute("data-busy", --this.#tasks > 0));
+    this.#lastTask = done;
+    return done;
+  }
+
+  /**
+   * @param {string} op
+   * @param {object} args
+   */
+  #ask(op, args) {
+    return this.#engine.ask(op, this.run, {
+      ...this.gaze,
+      selected: this.#hovered || this.gaze.selected,
+      width: this.#area.clientWidth,
+      height: Math.max(Math.round(innerHeight * 0.45), 200),
+      dark: darkScheme.matches,
+      svg: this.#picture.needsSVG,
+      ...args,
+    });
+  }
+
+  /**
+   * @param {Point} point
+   * @returns {Promise<string>}
+   */
+  async #jobAt(point) {
+    return (await this.#ask("point", point)).result;
+  }
+
+  /**
+   * @param {string} op one that is answered by a sight
+   * @param {object} args
+   * @param {number} ease
+   */
+  async #see(op, args, ease) {
+    const { result, picture } = await this.#ask(op, args);
+    const sight = /** @type {Sight} */ (result);
+    this.sight = sight;
+    this.gaze = { ...this.gaze, moment: sight.moment, zoom: sight.zoom };
+    this.#picture.show(sight, picture, op === "play" && !sight.dwell ? Math.min(ease, quickEase) : ease);
+    this.#controls.show(sight);
+    this.#queue.show(sight, this.gaze.selected);
+    this.dispatchEvent(new Event("sight"));
+    return sight;
+  }
+}

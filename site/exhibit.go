@@ -1,0 +1,95 @@
+package site
+
+import (
+	"encoding/json"
+	"fmt"
+
+	"whywait/core/page"
+	"whywait/scenarios"
+)
+
+// exhibit is a built-in scenario, with what its page shows before the engine has loaded.
+type exhibit struct {
+	Name, Title, Summary string
+	Opening              json.RawMessage
+	Posters              []poster // the first whose Media matches is shown; the last has none
+}
+
+// poster is the opening moment as the engine draws it for one kind of screen.
+type poster struct {
+	File, Media string
+	Width       int
+	Dark        bool
+
+	Height                              float64
+	SVG, Description, Heading, Sentence string
+}
+
+// Path is the address of the scenario's page.
+func (e *exhibit) Path() string { return "scenarios/" + e.Name + "/" }
+
+// File is the scenario's file among the assets.
+func (e *exhibit) File() string { return "scenarios/" + e.Name + ".yaml" }
+
+// Poster is the one for a wide, light screen.
+func (e *exhibit) Poster() poster { return e.Posters[len(e.Posters)-1] }
+
+// builtIn runs the built-in scenarios, and adds their files and posters to the assets.
+func builtIn(assets Files) ([]*exhibit, error) {
+	var all []*exhibit
+	for _, name := range scenarios.Names() {
+		file, _ := scenarios.Read(name)
+		e, err := newExhibit(name, file)
+		if err != nil {
+			return nil, fmt.Errorf("scenario %s: %w", name, err)
+		}
+		assets[e.File()] = file
+		for _, p := range e.Posters {
+			assets[p.File] = []byte(p.SVG)
+		}
+		all = append(all, e)
+	}
+	return all, nil
+}
+
+func newExhibit(name string, file []byte) (*exhibit, error) {
+	var session page.Session
+	var run struct{ Outline *exhibit }
+	for op := "open"; run.Outline == nil; op = "extend" {
+		if err := ask(&session, map[string]any{"op": op}, file, &run); err != nil {
+			return nil, err
+		}
+	}
+	const phone, dark = "(max-width: 600px)", "(prefers-color-scheme: dark)"
+	e := run.Outline
+	e.Name = name
+	for i, p := range []poster{
+		{Media: phone + " and " + dark, Width: 358, Dark: true}, {Media: phone, Width: 358},
+		{Media: dark, Width: 880, Dark: true}, {Width: 880},
+	} {
+		p.File = fmt.Sprintf("posters/%s-%d.svg", name, i)
+		look := map[string]any{"op": "look", "moment": e.Opening, "width": p.Width, "height": 270, "dark": p.Dark, "svg": true}
+		if err := ask(&session, look, nil, &p); err != nil {
+			return nil, err
+		}
+		e.Posters = append(e.Posters, p)
+	}
+	return e, nil
+}
+
+// ask puts a request to the engine, as the page does.
+func ask(session *page.Session, request map[string]any, file []byte, result any) error {
+	encoded, err := json.Marshal(request)
+	if err != nil {
+		return err
+	}
+	answer, _ := session.Handle(encoded, file)
+	reply := struct {
+		Result any
+		Error  json.RawMessage
+	}{Result: result}
+	if err := json.Unmarshal(answer, &reply); err != nil || reply.Error == nil {
+		return err
+	}
+	return fmt.Errorf("%s", reply.Error)
+}

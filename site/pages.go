@@ -1,0 +1,64 @@
+package site
+
+import (
+	"bytes"
+	"cmp"
+	"html/template"
+	"strings"
+)
+
+// document is one page. Its address is a promise: once released, it must stay.
+type document struct {
+	Path        string // of its folder: "", or ending in a slash
+	Template    string // defines "main", within layout.html
+	Script      string // its module in assets/js, if it has one
+	Title       string
+	Description string
+	Data        any
+}
+
+// link is an entry of the header.
+type link struct{ Name, Path string }
+
+var header = []link{{"Watch", ""}, {"Scenarios", "scenarios/"}}
+
+type scenarioData struct {
+	*exhibit
+	All      []*exhibit
+	Autoplay bool
+}
+
+// pages lists every page of the site.
+func pages(exhibits []*exhibit) []document {
+	all := []document{
+		{
+			Template: "scenario.html", Script: "scenario-page.js", Title: "Watch a batch scheduler think",
+			Description: "Why is a job pending beside idle nodes? Step through Slurm's backfill scheduler, one decision at a time.",
+			Data:        scenarioData{exhibits[0], exhibits, true},
+		},
+		{Path: "scenarios/", Template: "scenarios.html", Title: "Scenarios", Description: "Cases to step through.", Data: exhibits},
+	}
+	for _, e := range exhibits {
+		all = append(all, document{
+			Path: e.Path(), Template: "scenario.html", Script: "scenario-page.js", Title: e.Title, Description: e.Summary,
+			Data: scenarioData{e, exhibits, false},
+		})
+	}
+	return all
+}
+
+// render makes the page. Its links are relative, so that the site works from any sub-path.
+func (d document) render(assets string) ([]byte, error) {
+	root := strings.Repeat("../", strings.Count(d.Path, "/"))
+	t, err := template.New("layout.html").Funcs(template.FuncMap{
+		"page":   func(path string) string { return cmp.Or(root+path, "./") },
+		"asset":  func(name string) string { return root + assets + name },
+		"header": func() []link { return header },
+	}).ParseFS(source, "templates/layout.html", "templates/parts/*.html", "templates/"+d.Template)
+	if err != nil {
+		return nil, err
+	}
+	var out bytes.Buffer
+	err = t.Execute(&out, d)
+	return out.Bytes(), err
+}

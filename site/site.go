@@ -1,0 +1,96 @@
+// Package site generates the static web site: pages from templates, minified assets, and the two
+// WebAssembly programs. It serves the whywait command, and is no stable API.
+package site
+
+import (
+	"crypto/sha256"
+	"embed"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+
+	"github.com/tdewolff/minify/v2"
+	"github.com/tdewolff/minify/v2/css"
+	"github.com/tdewolff/minify/v2/html"
+	"github.com/tdewolff/minify/v2/js"
+	"github.com/tdewolff/minify/v2/svg"
+)
+
+//go:embed assets templates
+var source embed.FS
+
+// Build makes the whole site. It runs the go command, so it must be called within the module.
+func Build() (Files, error) {
+	programs, err := buildPrograms()
+	if err != nil {
+		return nil, err
+	}
+	return assemble(programs)
+}
+
+// assemble puts the pages and assets round the programs. All but the pages go in one folder, named
+// by their hash: modules can import each other plainly, and two releases never mix in a cache.
+func assemble(programs Files) (Files, error) {
+	assets, err := readAssets()
+	if err != nil {
+		return nil, err
+	}
+	maps.Copy(assets, programs)
+	exhibits, err := builtIn(assets)
+	if err != nil {
+		return nil, err
+	}
+	folder := "assets/" + assets.hash() + "/"
+	files := Files{}
+	for name, data := range assets {
+		files[folder+name] = data
+	}
+	for _, p := range pages(exhibits) {
+		if files[p.Path+"index.html"], err = p.render(folder); err != nil {
+			return nil, err
+		}
+	}
+	return files, files.minify()
+}
+
+func readAssets() (Files, error) {
+	assets := Files{}
+	err := fs.WalkDir(source, "assets", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			assets[name[len("assets/"):]], err = source.ReadFile(name)
+		}
+		return err
+	})
+	return assets, err
+}
+
+func (f Files) hash() string {
+	sum := sha256.New()
+	for _, name := range slices.Sorted(maps.Keys(f)) {
+		sum.Write(fmt.Appendf(nil, "%s %d\n", name, len(f[name])))
+		sum.Write(f[name])
+	}
+	return fmt.Sprintf("%x", sum.Sum(nil)[:5])
+}
+
+func (f Files) minify() error {
+	minifiers := map[string]minify.Minifier{
+		".html": &html.Minifier{KeepDocumentTags: true}, ".css": &css.Minifier{}, ".js": &js.Minifier{}, ".svg": &svg.Minifier{},
+	}
+	m := minify.New()
+	for extension, minifier := range minifiers {
+		m.Add(extension, minifier)
+	}
+	for name, data := range f {
+		if extension := path.Ext(name); minifiers[extension] != nil {
+			small, err := m.Bytes(extension, data)
+			if err != nil {
+				return fmt.Errorf("minifying %s: %w", name, err)
+			}
+			f[name] = small
+		}
+	}
+	return nil
+}

@@ -1,0 +1,69 @@
+package site
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"whywait/scenarios"
+)
+
+func assembled(t *testing.T, engine string) Files {
+	files, err := assemble(Files{"engine.wasm.gz": []byte(engine)})
+	require.NoError(t, err)
+	return files
+}
+
+func TestEveryPageIsMinifiedAndLinksOnlyWithinTheSite(t *testing.T) {
+	files, links := assembled(t, "a"), regexp.MustCompile(` (?:href|src|srcset|data-scenario)="?([^" >]+)`)
+	for _, name := range scenarios.Names() {
+		assert.Contains(t, files, "scenarios/"+name+"/index.html")
+	}
+	for name, data := range files {
+		if path.Ext(name) != ".html" {
+			continue
+		}
+		assert.Contains(t, string(data), "default-src 'none'", name)
+		assert.NotContains(t, string(data), "\n  ", name)
+		found := links.FindAllStringSubmatch(string(data), -1)
+		assert.NotEmpty(t, found, name)
+		for _, link := range found {
+			target := path.Join(path.Dir(name), link[1])
+			if strings.HasSuffix(link[1], "/") {
+				target = path.Join(target, "index.html")
+			}
+			assert.True(t, files[target] != nil && link[1][0] != '/', "%s links to %s", name, link[1])
+		}
+	}
+}
+
+func TestAssetsChangeTheirAddressWithTheirContent(t *testing.T) {
+	first, other := assembled(t, "a"), assembled(t, "b")
+	assert.Equal(t, first.hash(), assembled(t, "a").hash())
+	for name := range first {
+		assert.Equal(t, path.Base(name) == "index.html", other[name] != nil, name)
+	}
+}
+
+func TestFilesAreServedAndWritten(t *testing.T) {
+	files := Files{"index.html": []byte("front"), "a/b/index.html": []byte("deep")}
+	for address, status := range map[string]int{"/": 200, "/a/b/": 200, "/a/b": 301, "/a/": 404} {
+		response := httptest.NewRecorder()
+		files.ServeHTTP(response, httptest.NewRequest(http.MethodGet, address, nil))
+		assert.Equal(t, status, response.Code, address)
+	}
+
+	dir := t.TempDir()
+	require.NoError(t, files.Write(dir))
+	data, err := os.ReadFile(filepath.Join(dir, "a", "b", "index.html"))
+	require.NoError(t, err)
+	assert.Equal(t, "deep", string(data))
+}

@@ -1,0 +1,214 @@
+package site_test
+
+import (
+	"image"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+	"github.com/stretchr/testify/assert"
+
+	"whywait/site/internal/browser"
+)
+
+const (
+	hetjob = "scenarios/hetjob-five-nodes/"
+	basics = "scenarios/backfill-basics/"
+)
+
+// inside is the point of the window at shares of the picture's width and height.
+func inside(tab *browser.Tab, across, down float64) (x, y float64) {
+	b := tab.Bounds(".picture")
+	return float64(b.Min.X) + across*float64(b.Dx()), float64(b.Min.Y) + down*float64(b.Dy())
+}
+
+func TestTheFrontPageMovesByItself(t *testing.T) {
+	tab := browser.Open(t, "", browser.Options{Motion: true})
+	tab.Until(`document.querySelector(".place").textContent.includes("step 2 of")`)
+	assert.Equal(t, "off", browser.Eval[string](tab, `document.querySelector(".sentence").ariaLive`))
+
+	tab.Click("[name=play]")
+	assert.Empty(t, tab.Texts(".playing"))
+
+	tab.Choose("[name=speed]", "16")
+	tab.Choose("[name=grain]", "event")
+	tab.Click("[name=play]")
+	tab.Wait(".viewer:not(.playing)")
+	assert.Equal(t, "The queue is empty.", tab.Text(".queue .hint"))
+}
+
+func TestWithReducedMotionTheFrontPageWaits(t *testing.T) {
+	tab := browser.Open(t, "", browser.Options{})
+	tab.Canvas()
+	assert.Empty(t, tab.Texts(".playing"))
+	assert.Contains(t, tab.Text(".place"), "step 1 of")
+}
+
+func TestStepsByCycleAndEventAndScrubs(t *testing.T) {
+	tab := browser.Open(t, hetjob, browser.Options{})
+	tab.Settle()
+	tab.Choose("[name=grain]", "cycle")
+	tab.Click("[name=next]")
+	assert.Empty(t, tab.Texts(".beads i:not(.done)"), "it stops at the cycle's end")
+	assert.Contains(t, tab.Text(".place"), "09:01 ")
+
+	tab.Choose("[name=grain]", "event")
+	tab.Click("[name=next]")
+	assert.Equal(t, "Event", tab.Text(".heading b"))
+	assert.Contains(t, tab.Text(".sentence"), "2+0")
+
+	tab.Choose("[name=time]", "125")
+	assert.Equal(t, "5 jobs are running, and none is waiting.", tab.Text(".sentence"))
+	tab.Until(`location.hash === "#at=125"`)
+
+	tab.Click("[name=restart]")
+	assert.Contains(t, tab.Text(".place"), "09:01 · step 1 of")
+}
+
+func TestAnAddressNamesAMomentAndAJob(t *testing.T) {
+	tab := browser.Open(t, hetjob+"#at=60&step=6&job=8+0", browser.Options{})
+	tab.Settle()
+	assert.Contains(t, tab.Text(".place"), "step 3 of")
+	assert.Equal(t, "Job 8+0", tab.Text(".card h2"))
+	tab.Press(kb.ArrowRight)
+	tab.Until(`location.hash === "#at=60&step=7&job=8+0"`)
+}
+
+func TestSelectsByMouseAndKeyboard(t *testing.T) {
+	tab := browser.Open(t, basics+"#at=60", browser.Options{})
+	tab.Canvas()
+	plain := tab.Pixels(".picture")
+	x, y := inside(tab, 0.2, 0.4)
+
+	tab.Do(chromedp.MouseEvent("mouseMoved", x, y))
+	tab.Wait("tr.selected[data-job='1'] [aria-pressed=false]")
+	tab.Do(chromedp.MouseClickXY(x, y))
+	tab.Wait("tr.selected[data-job='1'] [aria-pressed=true]")
+	tab.Settle()
+	assert.Greater(t, difference(plain, tab.Pixels(".picture")), 0.002, "it is ringed in the picture")
+
+	tab.Press(kb.ArrowUp)
+	assert.Equal(t, "Job 3", tab.Text(".card h2"))
+	tab.Press(kb.Escape)
+	assert.Empty(t, tab.Texts("tr.selected"))
+	tab.Click("tr[data-job='2']")
+	assert.Contains(t, tab.Text(".card"), "Resources")
+}
+
+func TestZoomsAndPans(t *testing.T) {
+	tab := browser.Open(t, basics+"#at=60", browser.Options{})
+	tab.Canvas()
+	whole := tab.Pixels(".picture")
+
+	tab.Click("[name=in]")
+	zoomed := tab.Pixels(".picture")
+	assert.Greater(t, difference(whole, zoomed), 0.05)
+
+	x, y := inside(tab, 0.6, 0.4)
+	tab.Do(chromedp.DragAndDropXY(x, y, x-200, y))
+	tab.Settle()
+	assert.Greater(t, difference(zoomed, tab.Pixels(".picture")), 0.05)
+	assert.Empty(t, tab.Texts("[aria-pressed=true]"), "a drag is no click")
+
+	tab.Click("[name=fit]")
+	assert.Zero(t, difference(whole, tab.Pixels(".picture")))
+}
+
+func TestADarkPhone(t *testing.T) {
+	tab := browser.Open(t, basics+"#at=60", browser.Options{Phone: true, Dark: true})
+	tab.Canvas()
+	assert.Equal(t, 390, browser.Eval[int](tab, "document.documentElement.scrollWidth"))
+	assert.Greater(t, len(pixelsOf(tab.Pixels(".picture"), 0x17181b)), 10_000)
+	assert.True(t, tab.Bounds("[name=next]").Union(tab.Bounds(".picture")).In(image.Rect(0, 0, 390, 844)))
+
+	tab.Do(chromedp.TapXY(inside(tab, 0.2, 0.4)))
+	tab.Wait("tr.selected[data-job='1']")
+}
+
+func TestAPausedCanvasAsksForNoFrames(t *testing.T) {
+	tab := browser.Open(t, basics, browser.Options{})
+	tab.Canvas()
+	asked := browser.Eval[int](tab, `(async () => {
+		const frames = async (n) => { while (n-- > 0) await new Promise(requestAnimationFrame); };
+		await frames(20);
+		const canvas = document.querySelector("iframe").contentWindow, request = canvas.requestAnimationFrame;
+		let asked = 0;
+		canvas.requestAnimationFrame = (callback) => { asked++; return request(callback); };
+		await frames(20);
+		return asked;
+	})()`)
+	assert.Zero(t, asked)
+}
+
+func TestTwoViewersShareAnEngineAndAClock(t *testing.T) {
+	tab := browser.Open(t, basics, browser.Options{})
+	tab.Settle()
+	places := browser.Eval[[]string](tab, `(async () => {
+		const module = (name) => import(new URL(name, document.querySelector("script").src));
+		const [{ Viewer }, { Engine }] = await Promise.all([module("viewer.js"), module("engine.js")]);
+		const main = document.querySelector("main"), engine = new Engine();
+		const file = new Uint8Array(await (await fetch(main.dataset.scenario)).arrayBuffer());
+		const [a, b] = [0, 1].map(() => {
+			const root = main.appendChild(document.querySelector(".viewer").cloneNode(true));
+			root.querySelector("iframe").remove();
+			return new Viewer(root, engine);
+		});
+		await a.open("a", { file });
+		await b.open("b", { file, changes: { set: ["SchedulerType=sched/builtin"] } });
+		a.addEventListener("sight", () => b.show({ moment: { time: a.gaze.moment.time, step: null } }));
+		await a.show({ moment: { time: 600, step: null } });
+		await b.show({});
+		return [a, b].map(({ sight }) => sight.clock + " " + sight.sentence);
+	})()`)
+	assert.Equal(t, []string{"09:10 2 jobs are running, and 2 jobs are waiting.", "09:10 1 job is running, and 3 jobs are waiting."}, places)
+}
+
+const ownFile = `title: <b>Mine</b>
+model: {hetjob: replan}
+now: 1m
+config: |
+  NodeName=gpu[1-2] CPUs=4
+  PartitionName=batch Nodes=ALL Default=YES
+timeline:
+  - {at: 0s, user: "<i>ann</i>", do: "sbatch -t 30"}
+  - {at: 5s, do: "sbatch -p nowhere"}
+`
+
+func TestAMalformedFileGivesItsLineAndTheMendedOneOpens(t *testing.T) {
+	tab := browser.Open(t, basics, browser.Options{})
+	tab.Settle()
+	tab.Upload("mine.yaml", strings.Replace(ownFile, "at: 5s", "at: soon", 1))
+	tab.Wait(".alert:not([hidden])")
+	assert.Contains(t, tab.Text(".alert p"), `Could not open mine.yaml, line 9: at: "soon" is not a time`)
+	assert.Equal(t, `- {at: soon, do: "sbatch -p nowhere"}`, tab.Text(".alert pre"))
+	tab.Click("[name=next]")
+	assert.Contains(t, tab.Text(".place"), "step 2 of", "the scenario before it still works")
+
+	browser.Eval[bool](tab, `{
+		const dataTransfer = new DataTransfer();
+		dataTransfer.items.add(new File([%q], "mine.yaml"));
+		document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+	}`, ownFile)
+	tab.Until(`document.querySelector("h1").textContent === "<b>Mine</b>"`)
+	tab.Wait(".alert[hidden]")
+	assert.Equal(t, "<i>ann</i>", tab.Text("tr[data-job='1'] td"))
+	assert.Contains(t, tab.Text(".what-ifs:not([hidden])"), "No release of Slurm does this")
+	assert.Contains(t, tab.Text(".notes:not([hidden])"), "“sbatch -p nowhere” was refused")
+}
+
+func TestWithoutTheEngineThePosterStaysAndThePageSaysWhy(t *testing.T) {
+	tab := browser.Open(t, hetjob, browser.Options{Missing: "engine.wasm.gz"})
+	tab.Wait(".alert:not([hidden])")
+	assert.Contains(t, tab.Text(".alert p"), "404")
+	tab.Until(`document.querySelector(".picture img").complete`)
+	assert.NotEmpty(t, pixelsOf(tab.Pixels(".picture"), firstJob))
+}
+
+func TestWithoutTheCanvasTheSVGStays(t *testing.T) {
+	tab := browser.Open(t, hetjob, browser.Options{Missing: "canvas.wasm.gz"})
+	tab.Settle()
+	tab.Wait(".picture:not(:has(iframe)) svg")
+	tab.Click("[name=next]")
+	assert.Contains(t, tab.Text(".place"), "step 2 of")
+}
