@@ -20,7 +20,7 @@ type document struct {
 // link is an entry of the header.
 type link struct{ Name, Path string }
 
-var header = []link{{"Watch", ""}, {"Scenarios", "scenarios/"}}
+var header = []link{{"Watch", ""}, {"Scenarios", "scenarios/"}, {"Compare", "compare/"}}
 
 type scenarioData struct {
 	*exhibit
@@ -37,6 +37,10 @@ func pages(exhibits []*exhibit) []document {
 			Data:        scenarioData{exhibits[0], exhibits, true},
 		},
 		{Path: "scenarios/", Template: "scenarios.html", Title: "Scenarios", Description: "Cases to step through.", Data: exhibits},
+		{
+			Path: "compare/", Template: "compare.html", Script: "compare-page.js", Title: "Compare",
+			Description: "One workload under two or three schedulers or settings: who gains, and who loses.", Data: exhibits,
+		},
 	}
 	for _, e := range exhibits {
 		all = append(all, document{

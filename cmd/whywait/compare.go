@@ -64,8 +64,8 @@ func comparisonReport(c *core.Comparison) *report {
 	out.table(figures)
 	out.jobChanges("GAINS", c.Most("gains", mostJobs), c.All.Gain)
 	out.jobChanges("LOSES", c.Most("loses", mostJobs), c.All.Lose)
-	out.groups("USER", c.Users)
-	out.groups("CPUS", c.Sizes)
+	out.groups("USER", c.MostAffectedUsers(mostGroups), len(c.Users))
+	out.groups("CPUS", c.Sizes, len(c.Sizes))
 	out.plot("Utilization, up to 100%", c.Course.Utilization, 1)
 	longest := math.Ceil(slices.Max(slices.Concat(c.Course.Queue...)))
 	out.plot(fmt.Sprintf("Queue length, up to %.0f", longest), c.Course.Queue, longest)
@@ -99,21 +99,16 @@ func (r *report) jobChanges(heading string, jobs []core.JobChange, of int) {
 	r.someOf(rows, of)
 }
 
-// groups lists them all in order, or if they are many, those whose waits change most in sum.
-func (r *report) groups(heading string, groups []core.Group) {
-	if len(groups) > mostGroups {
-		moved := func(g core.Group) float64 { return math.Abs(g.MeanWaitAfter-g.MeanWaitBefore) * float64(g.InBoth) }
-		groups = slices.SortedStableFunc(slices.Values(groups), func(a, b core.Group) int { return cmp.Compare(moved(b), moved(a)) })
-	}
+func (r *report) groups(heading string, groups []core.Group, of int) {
 	rows := [][]string{{heading, "JOBS", "GAIN", "LOSE", "MEAN WAIT BEFORE", "AFTER"}}
-	for _, g := range groups[:min(len(groups), mostGroups)] {
+	for _, g := range groups {
 		before, after := "-", "-"
 		if g.InBoth > 0 {
 			before, after = rounded(g.MeanWaitBefore), rounded(g.MeanWaitAfter)
 		}
 		rows = append(rows, []string{g.Name, strconv.Itoa(g.Jobs), strconv.Itoa(g.Gain), strconv.Itoa(g.Lose), before, after})
 	}
-	r.someOf(rows, len(groups))
+	r.someOf(rows, of)
 }
 
 func (r *report) someOf(rows [][]string, of int) {

@@ -57,7 +57,7 @@ func TestRunWritesCSV(t *testing.T) {
 	require.Len(t, rows, 4)
 	assert.Equal(t, "'=cmd|x", rows[1][1])
 	assert.Equal(t, []string{"2", "a,b", "", "4", "3600", "COMPLETED", "0", "3600", "7200", "3600", "main", "n[1-4]"}, rows[2])
-	assert.Contains(t, errs, "Note: Under fcfs")
+	assert.Contains(t, errs, "Note: The nodes count as one pool")
 	_, _, status := onOvertaking("run", "--csv", "--json")
 	assert.Equal(t, exitBadUsage, status)
 }

@@ -39,6 +39,7 @@ type gaze struct {
 	Width    float64     `json:"width"`
 	Height   float64     `json:"height"` // the most that the rows may take
 	Dark     bool        `json:"dark"`
+	NoLegend bool        `json:"noLegend"`
 	SVG      bool        `json:"svg"` // the canvas is not there, so send SVG as well
 }
 
@@ -55,6 +56,7 @@ type sight struct {
 	Height      float32     `json:"height"`
 	SVG         string      `json:"svg"`
 	Queue       queue       `json:"queue"`
+	Listings    []listing   `json:"listings"` // if there are any, they stand in for the queue
 	Job         *jobCard    `json:"job"`
 	Dwell       int         `json:"dwell"` // while playing, milliseconds to read it in; 0 to pass on
 	Last        bool        `json:"last"`  // the run has nothing later
@@ -72,9 +74,10 @@ func look(c *call, g gaze) (*sight, error) {
 		Step: cycle.Step, Steps: cycle.Steps, Description: drawn.Description, Height: drawn.Height,
 		Queue: queueOf(frame, cycle, drawn), Last: w.Now >= r.end && frame.Moment.Step >= len(frame.Steps)-1,
 	}
-	s.Heading, s.Sentence = caption(frame, s.Last)
+	s.Heading, s.Sentence = caption(frame, s.Last, r.words())
+	s.Listings = r.listings(frame, drawn)
 	if selected != nil {
-		s.Job = cardOf(w, selected, drawn)
+		s.Job = cardOf(w, selected, drawn, r.words())
 	}
 	if g.SVG {
 		s.SVG = drawn.SVG(0)
@@ -90,7 +93,7 @@ func (r *run) draw(g gaze) (sim.Frame, *scene.Scene) {
 		view = *g.Zoom
 	}
 	return frame, scene.Draw(frame, scene.Options{
-		Width: max(g.Width, 200), MaxHeight: g.Height, View: view, Dark: g.Dark, Selected: find(frame.World, g.Selected),
+		Width: max(g.Width, 200), MaxHeight: g.Height, View: view, Dark: g.Dark, NoLegend: g.NoLegend, Selected: find(frame.World, g.Selected),
 	})
 }
 
@@ -102,11 +105,9 @@ func find(w *sim.World, id string) *sim.Job {
 	return nil
 }
 
-var headings = map[sim.Starter]string{"": "Event", sim.Main: "Main scheduler", sim.Backfill: "Backfill cycle"}
-
-func caption(frame sim.Frame, last bool) (heading, sentence string) {
+func caption(frame sim.Frame, last bool, words vocabulary) (heading, sentence string) {
 	if step := frame.Step(); step != nil {
-		return headings[step.By], narrate.Sentence(frame.World, *step)
+		return words.headings[step.By], narrate.Sentence(frame.World, *step)
 	}
 	states := map[sim.State]int{}
 	for _, job := range frame.World.Jobs {

@@ -44,15 +44,16 @@ type progress struct {
 
 // outline is what stays the same at every moment of a run.
 type outline struct {
-	Title   string       `json:"title"`
-	Summary string       `json:"summary"`
-	End     clock.Time   `json:"end"`
-	Ends    [2]string    `json:"ends"`  // the wall clock at 0 and at End
-	Marks   []clock.Time `json:"marks"` // when jobs start, if they are few
-	Opening moment       `json:"opening"`
-	WhatIfs []string     `json:"whatIfs"`
-	Notes   []string     `json:"notes"`
-	Refused []refusal    `json:"refused"`
+	Title     string       `json:"title"`
+	Scheduler string       `json:"scheduler"`
+	Summary   string       `json:"summary"`
+	End       clock.Time   `json:"end"`
+	Ends      [2]string    `json:"ends"`  // the wall clock at 0 and at End
+	Marks     []clock.Time `json:"marks"` // when jobs start, if they are few
+	Opening   moment       `json:"opening"`
+	WhatIfs   []string     `json:"whatIfs"`
+	Notes     []string     `json:"notes"`
+	Refused   []refusal    `json:"refused"`
 }
 
 type refusal struct {
@@ -108,7 +109,7 @@ func extend(c *call, _ struct{}) (progress, error) {
 func (r *run) outline() *outline {
 	w := r.replay.Final()
 	o := &outline{
-		Title: r.file.Title, Summary: r.file.Summary, End: r.end, Opening: momentOf(r.opening()),
+		Title: r.file.Title, Scheduler: r.file.Scheduler, Summary: r.file.Summary, End: r.end, Opening: momentOf(r.opening()),
 		Ends:    [2]string{w.Calendar.Say(0, 0), w.Calendar.Say(r.end, 0)},
 		WhatIfs: []string{}, Notes: []string{}, Marks: []clock.Time{}, Refused: []refusal{},
 	}

@@ -28,6 +28,9 @@ var handlers = map[string]handler{
 	"play":   handle(play),
 	"move":   handle(move),
 	"point":  handle(point),
+
+	"compare": handle(compare),
+	"abreast": handle(abreast),
 }
 
 // call is one request in hand.

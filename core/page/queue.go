@@ -78,18 +78,18 @@ type jobCard struct {
 	Facts [][2]string `json:"facts"`
 }
 
-func cardOf(w *sim.World, job *sim.Job, drawn *scene.Scene) *jobCard {
+func cardOf(w *sim.World, job *sim.Job, drawn *scene.Scene, words vocabulary) *jobCard {
 	r, start, where := rowOf(w, job, drawn), "Started", "On"
 	if job.State == sim.Pending {
 		start, where = "Expected", "Planned on"
 	}
 	facts := [][2]string{
-		{"State", r.State}, {"Reason", r.Reason}, {"Name", job.Name}, {"User", job.User}, {"Partition", job.Partition},
+		{"State", r.State}, {"Reason", r.Reason}, {"Name", job.Name}, {"User", job.User}, {words.partition, job.Partition},
 		{"Nodes, CPUs", fmt.Sprintf("%d, %d", job.NodeCount, job.CPUs)}, {"Limit", r.Limit},
 		{"Submitted", w.Calendar.Say(job.Submit, w.Now)}, {start, r.Start}, {where, r.Where},
 	}
 	if job.Start < clock.Never {
-		facts = append(facts, [2]string{"Waited", (job.Start - job.Submit).Words()}, [2]string{"Started by", headings[job.StartedBy]})
+		facts = append(facts, [2]string{"Waited", (job.Start - job.Submit).Words()}, [2]string{"Started by", words.headings[job.StartedBy]})
 	}
 	if job.End < clock.Never {
 		facts = append(facts, [2]string{"Ended", w.Calendar.Say(job.End, w.Now)})

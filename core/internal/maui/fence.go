@@ -41,7 +41,7 @@ func (f *fence) admits(visitor stay) bool {
 // raise puts a fence into the calendars. Running jobs are neither checked nor stopped.
 func (s *Scheduler) raise(f fence) {
 	f.shown = len(s.w.Reservations)
-	s.w.Reservations = append(s.w.Reservations, sim.Reservation{Name: f.name, From: f.from, Until: f.until, Nodes: f.nodes})
+	s.w.Reservations = append(s.w.Reservations, sim.Reservation{Name: f.name, From: f.from, Until: f.until, Nodes: f.nodes, CPUs: f.procs})
 	s.fences = append(s.fences, &f)
 	for _, node := range f.nodes {
 		e := entry{stay: stay{from: f.from, until: f.until}, procs: s.w.Nodes[node].CPUs, job: sim.NoJob, fence: &f}

@@ -4,12 +4,15 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"math"
 	"math/bits"
 	"slices"
 
 	"whywait/core/internal/cluster"
 	"whywait/core/internal/sim"
 )
+
+const courseSlices = 240
 
 // Comparison is one workload, run before and after a change.
 type Comparison struct {
@@ -29,6 +32,7 @@ type Change struct {
 	AfterID    string `json:"after_id"` // numbering can differ; empty if it was refused
 	User       string `json:"user"`
 	CPUs       int    `json:"cpus"`
+	Submit     int64  `json:"submit_s"`
 	WaitBefore *int64 `json:"wait_before_s"`
 	WaitAfter  *int64 `json:"wait_after_s"`
 	Outcome    string `json:"outcome"` // gains, loses or same
@@ -76,7 +80,7 @@ func Compare(before, after *sim.World) Comparison {
 	c.All = groupOf("all", c.Jobs)
 	c.Users = groupBy(c.Jobs, func(job Change) string { return job.User })
 	c.Sizes = groupBy(c.Jobs, func(job Change) string { return sizeClass(job.CPUs) })
-	c.Course = CourseOf(before, after)
+	c.Course = CourseOf(courseSlices, before, after)
 	for _, note := range before.Notes {
 		if !slices.Contains(after.Notes, note) {
 			note = "Before: " + note
@@ -113,7 +117,7 @@ func Pair(before, after *sim.World) (pairs [][2]*sim.Job) {
 
 func changeOf(before, after *sim.Job) Change {
 	job := cmp.Or(before, after)
-	c := Change{ID: job.ID, User: job.User, CPUs: job.CPUs, WaitBefore: waitOf(before), WaitAfter: waitOf(after), Outcome: Same}
+	c := Change{ID: job.ID, User: job.User, CPUs: job.CPUs, Submit: int64(job.Submit), WaitBefore: waitOf(before), WaitAfter: waitOf(after), Outcome: Same}
 	if after != nil {
 		c.AfterID = after.ID
 	}
@@ -136,6 +140,15 @@ func (c *Comparison) Most(outcome string, n int) []Change {
 	jobs := slices.DeleteFunc(slices.Clone(c.Jobs), func(job Change) bool { return job.Outcome != outcome })
 	slices.SortStableFunc(jobs, func(a, b Change) int { return cmp.Compare(max(b.Saved(), -b.Saved()), max(a.Saved(), -a.Saved())) })
 	return jobs[:min(n, len(jobs))]
+}
+
+// MostAffectedUsers is all the users, or if there are more than n, the n whose waits change most in sum.
+func (c *Comparison) MostAffectedUsers(n int) []Group {
+	if len(c.Users) <= n {
+		return c.Users
+	}
+	moved := func(g Group) float64 { return math.Abs(g.MeanWaitAfter-g.MeanWaitBefore) * float64(g.InBoth) }
+	return slices.SortedStableFunc(slices.Values(c.Users), func(a, b Group) int { return cmp.Compare(moved(b), moved(a)) })[:n]
 }
 
 func sizeClass(cpus int) string {

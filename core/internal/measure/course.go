@@ -5,8 +5,6 @@ import (
 	"whywait/core/internal/sim"
 )
 
-const maxSlices = 240
-
 // Course is how several runs went over time, in equal slices from time 0. Each list has a row for
 // each run, and in it the mean over each slice.
 type Course struct {
@@ -16,7 +14,7 @@ type Course struct {
 }
 
 // CourseOf lays runs on one time axis, which ends with the last thing that any job does.
-func CourseOf(worlds ...*sim.World) Course {
+func CourseOf(maxSlices int, worlds ...*sim.World) Course {
 	end := clock.Second
 	for _, w := range worlds {
 		for _, job := range w.Jobs {
@@ -25,7 +23,7 @@ func CourseOf(worlds ...*sim.World) Course {
 			}
 		}
 	}
-	slice := (end + maxSlices - 1) / maxSlices
+	slice := (end-1)/clock.Time(maxSlices) + 1
 	c := Course{Slice: int64(slice)}
 	for _, w := range worlds {
 		used, queue := newSeries(slice, end), newSeries(slice, end)

@@ -50,7 +50,7 @@ func TestJobsAreLinkedAcrossARefusal(t *testing.T) {
 func TestCourse(t *testing.T) {
 	cancelled := world(0, clock.Never)
 	cancelled.Jobs[1].Left = 6
-	c := CourseOf(world(0, 950), cancelled)
+	c := CourseOf(240, world(0, 950), cancelled)
 	assert.EqualValues(t, 4, c.Slice)
 	assert.Equal(t, []float64{0.1, 0.1, 0.05, 0}, c.Utilization[0][:4])
 	assert.Equal(t, []float64{1, 0.5, 0, 0}, c.Queue[0][236:])

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"whywait/core/internal/clock"
+	"whywait/core/internal/sim"
 	"whywait/core/shape"
 )
 
@@ -130,6 +131,17 @@ func (d *drawing) ticks(left, right, seconds float64) {
 	}
 }
 
+// reservedBands are a reservation's nodes, or the foot of each if it holds only some of their CPUs.
+func reservedBands(w *sim.World, r sim.Reservation) (bands []band) {
+	if r.CPUs == 0 {
+		return bandsOf(r.Nodes)
+	}
+	for _, node := range r.Nodes {
+		bands = append(bands, band{float64(node+1) - min(float64(r.CPUs)/float64(w.Nodes[node].CPUs), 1), float64(node + 1)})
+	}
+	return bands
+}
+
 // closures draws the reservations, and the nodes that are drained or down.
 func (d *drawing) closures() {
 	p := d.plot
@@ -144,7 +156,7 @@ func (d *drawing) closures() {
 		}
 	}
 	for i, r := range d.world.Reservations {
-		for k, b := range bandsOf(r.Nodes) {
+		for k, b := range reservedBands(d.world, r) {
 			closure(fmt.Sprint("reservation ", i), k, p.area(b, r.From, r.Until), d.theme.reservation(), "reservation "+r.Name, r.Name)
 		}
 	}

@@ -17,6 +17,7 @@ type Options struct {
 	MaxHeight float64 // of the rows of nodes together
 	View      View
 	Dark      bool
+	NoLegend  bool     // it stands under another picture that has one
 	Selected  *sim.Job // may be nil
 	Footnotes []string // for a picture that is seen without the page
 }
@@ -63,7 +64,11 @@ type drawing struct {
 func Draw(frame sim.Frame, o Options) *Scene {
 	d := drawing{Scene: &Scene{}, world: frame.World, step: frame.Step(), selected: o.Selected, theme: themeOf(o.Dark)}
 	d.colors = d.theme.colorsOf(d.world.Jobs)
-	d.plot = newPlot(d.world, o, d.legend(o.Width))
+	top := 0.0
+	if !o.NoLegend {
+		top = d.legend(o.Width)
+	}
+	d.plot = newPlot(d.world, o, top)
 	d.blocks = d.plot.arrange(d.world)
 
 	d.rows()

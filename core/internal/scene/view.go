@@ -63,6 +63,18 @@ func Fit(run *sim.Replay, focus clock.Time) Framing {
 	return f
 }
 
+// Union is a framing that has room for two runs.
+func (f Framing) Union(g Framing) Framing {
+	if g.magnify < f.magnify {
+		f, g = g, f
+	}
+	// The other's span holds a past that is magnified more, so it may be wider than it needs to be.
+	return Framing{span: max(f.span, g.span), magnify: f.magnify, follows: f.follows || g.follows}
+}
+
+// Follows says that the run is too long to be seen whole.
+func (f Framing) Follows() bool { return f.follows }
+
 // reach is the end of what the world holds for the future, leaving aside what has no real end.
 func reach(w *sim.World) clock.Time {
 	last := w.Now

@@ -83,13 +83,13 @@ func (r *Replay) Final() *World { return r.head.World }
 
 // After is a copy of the run, with everything up to and including t played.
 func (r *Replay) After(t clock.Time) *Sim {
-	s := r.before(t)
+	s := r.Before(t)
 	s.RunTo(t)
 	return s
 }
 
-// before is a copy of the run, with everything earlier than t played.
-func (r *Replay) before(t clock.Time) *Sim {
+// Before is a copy of the run, with everything earlier than t played.
+func (r *Replay) Before(t clock.Time) *Sim {
 	later := sort.Search(len(r.checkpoints), func(i int) bool { return r.checkpoints[i].World.Now >= t })
 	nearest := r.checkpoints[max(later-1, 0)]
 	if r.recent == nil || r.recent.World.Now >= t || r.recent.World.Now < nearest.World.Now {
@@ -103,7 +103,7 @@ func (r *Replay) before(t clock.Time) *Sim {
 
 // At is the frame at a moment. A step that its second does not have counts as AllSteps.
 func (r *Replay) At(m Moment) Frame {
-	frame, s := Frame{Moment: m}, r.before(m.Time)
+	frame, s := Frame{Moment: m}, r.Before(m.Time)
 	s.Observe(func(step Step) {
 		if len(frame.Steps) == m.Step {
 			frame.World = s.World.Clone()

@@ -40,6 +40,7 @@ type Reservation struct {
 	Name        string
 	From, Until clock.Time
 	Nodes       []int
+	CPUs        int // of each node; 0 for all
 }
 
 // Outage is a stretch of time for which a node takes no new jobs.

@@ -41,7 +41,7 @@ func readSite(file *scenario.Scenario, w *sim.World) (*site, error) {
 	if len(file.Timeline) > 0 && file.Timeline[0].Trace != nil {
 		return s, nil
 	}
-	w.Note("Under %s the nodes are one pool of %d processors, and the queue is in order of submission. The rest of the configuration is ignored.", s.name, s.procs)
+	w.Note("The nodes count as one pool of %d processors, and the queue is in order of submission. The rest of the configuration is ignored.", s.procs)
 	for i := range file.Timeline {
 		switch e := &file.Timeline[i]; {
 		case !slices.Contains(known, e.Args[0]):

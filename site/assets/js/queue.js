@@ -1,5 +1,6 @@
 // The queue's table, and the card of the selected job.
 import { find, make, setText } from "./dom.js";
+import { showListings } from "./listings.js";
 
 /** @import {Row, Sight} from "./types.js" */
 /** @import {Viewer} from "./viewer.js" */
@@ -17,7 +18,7 @@ export class Queue {
   constructor(root, viewer) {
     this.#root = root;
     this.#body = find(root, "tbody");
-    this.#body.addEventListener("click", ({ target }) => {
+    root.addEventListener("click", ({ target }) => {
       const id = /** @type {Element} */ (target).closest("tr")?.dataset.job;
       if (id) viewer.select(id === viewer.gaze.selected ? "" : id);
     });
@@ -27,7 +28,9 @@ export class Queue {
    * @param {Sight} sight
    * @param {string} pinned the job that stays selected when the pointer leaves
    */
-  show({ queue, job }, pinned) {
+  show({ queue, listings, job }, pinned) {
+    find(this.#root, ".queue").hidden = listings !== null;
+    showListings(find(this.#root, ".listings"), listings, job?.id, pinned);
     const rows = new Map(queue.rows.map((row) => [row.id, fill(this.#rows.get(row.id) ?? newRow(row.id), row)]));
     for (const [id, row] of this.#rows) if (!rows.has(id)) row.remove();
     [...rows].forEach(([id, row], i) => {

@@ -4,6 +4,7 @@ import { find, reducedMotion } from "./dom.js";
 import { Engine } from "./engine.js";
 import { bindFiles } from "./files.js";
 import { bindKeys, stepKeys } from "./keys.js";
+import { SchedulerChoice } from "./scheduler-choice.js";
 import { Viewer } from "./viewer.js";
 
 const firstLook = 1500; // milliseconds before the front page moves
@@ -13,6 +14,7 @@ const main = find(document, "main");
 const viewer = new Viewer(find(main, ".viewer"), new Engine());
 let builtIn = true;
 let addressTimer = 0;
+const chooser = new SchedulerChoice(find(main, "[name=scheduler]"), viewer);
 
 bindKeys(document.body, stepKeys, viewer);
 bindFiles(find(main, "input[type=file]"), (files) => openOwn(files).catch((error) => viewer.notices.fail(error, files[0].name)));
@@ -29,21 +31,21 @@ openBuiltIn().catch((error) => viewer.notices.fail(error, "the scenario"));
 function worthLinking() {
   const { moment, selected } = viewer.gaze;
   const atOpening = moment.time === viewer.outline?.opening.time && moment.step === viewer.outline.opening.step;
-  return builtIn && !viewer.player.playing && (!atOpening || selected !== "");
+  return builtIn && !chooser.changed && !viewer.player.playing && (!atOpening || selected !== "");
 }
 
 async function openBuiltIn() {
   const gaze = readAddress();
   const response = await fetch(main.dataset.scenario ?? "");
   if (!response.ok) throw new Error(`the server answered ${response.status}`);
-  const opened = await viewer.open("the scenario", { file: new Uint8Array(await response.arrayBuffer()) }, gaze);
+  const opened = await chooser.open("the scenario", new Uint8Array(await response.arrayBuffer()), gaze);
   if (opened && "autoplay" in main.dataset && !gaze.moment && !reducedMotion.matches) viewer.player.play(firstLook);
 }
 
 /** @param {File[]} files */
 async function openOwn([file, ...others]) {
   if (others.length > 0) return viewer.notices.fail(`That was ${others.length + 1} files. Open one scenario at a time.`);
-  const outline = await viewer.open(file.name, { file: new Uint8Array(await file.arrayBuffer()) });
+  const outline = await chooser.open(file.name, new Uint8Array(await file.arrayBuffer()));
   if (!outline) return;
   builtIn = false;
   find(main, "h1").textContent = outline.title || file.name;

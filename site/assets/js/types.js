@@ -12,6 +12,7 @@
  * @typedef {object} Outline
  * @property {string} title
  * @property {string} summary
+ * @property {string} scheduler
  * @property {number} end
  * @property {[string, string]} ends
  * @property {number[]} marks
@@ -48,6 +49,7 @@
  * @property {number} height
  * @property {string} svg
  * @property {{rows: Row[], more: number}} queue
+ * @property {import("./listings.js").Listing[] | null} listings
  * @property {{id: string, color: string, facts: [string, string][]} | null} job
  * @property {number} dwell
  * @property {boolean} last

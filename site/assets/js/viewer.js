@@ -1,6 +1,5 @@
 // A viewer shows one run. It keeps what is looked at, asks the engine for the sight of it, and hands
-// that to its parts. It fires "sight" after each. To put two on one clock:
-//   a.addEventListener("sight", () => b.show({ moment: { time: a.gaze.moment.time, step: null } }));
+// that to its parts. It fires "sight" after each. A Comparison puts several on one clock.
 import { Controls } from "./controls.js";
 import { darkScheme, find } from "./dom.js";
 import { bindGestures } from "./gestures.js";
@@ -26,6 +25,8 @@ export class Viewer extends EventTarget {
   sight = null;
   /** its name in the engine */
   run = `run${++viewers}`;
+  /** @type {{height?: number, noLegend?: boolean}} for a viewer that shares the window with others */
+  layout = {};
 
   #root;
   #engine;
@@ -200,6 +201,7 @@ export class Viewer extends EventTarget {
       height: Math.max(Math.round(innerHeight * 0.45), 200),
       dark: darkScheme.matches,
       svg: this.#picture.needsSVG,
+      ...this.layout,
       ...args,
     });
   }

@@ -1,0 +1,130 @@
+package page
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"whywait/core/internal/clock"
+	"whywait/core/internal/measure"
+	"whywait/core/internal/narrate"
+	"whywait/core/internal/sim"
+)
+
+// company names open runs of one workload. The first is the one that the others are measured against.
+type company struct {
+	Runs []string `json:"runs"`
+}
+
+// link finds the runs, and gives them all one end and one framing, and so one time axis.
+func (args company) link(c *call) ([]*run, error) {
+	if len(args.Runs) < 2 {
+		return nil, errors.New("a comparison needs at least two runs")
+	}
+	runs := make([]*run, len(args.Runs))
+	for i, name := range args.Runs {
+		var err error
+		if runs[i], err = (&call{Session: c.Session, Run: name}).opened(); err != nil {
+			return nil, err
+		}
+		runs[0].end, runs[0].framing = max(runs[0].end, runs[i].end), runs[0].framing.Union(runs[i].framing)
+	}
+	for _, r := range runs {
+		r.end, r.framing = runs[0].end, runs[0].framing
+	}
+	return runs, nil
+}
+
+type abreastArgs struct {
+	company
+	Time     clock.Time `json:"time"`
+	Step     int        `json:"step"` // 1 or -1 to go to the next or the previous event of any run
+	Selected string     `json:"selected"`
+	In       int        `json:"in"` // the run whose id that is
+}
+
+// together is one second of all the runs. The page then looks at each as usual.
+type together struct {
+	Time  clock.Time `json:"time"`
+	Clock string     `json:"clock"`
+	Panes []pane     `json:"panes"`
+}
+
+type pane struct {
+	Selected string `json:"selected"` // the same job's id in this run
+	Fate     string `json:"fate"`     // of that job
+	News     string `json:"news"`     // what happens in this second
+}
+
+func abreast(c *call, args abreastArgs) (together, error) {
+	runs, err := args.link(c)
+	if err != nil {
+		return together{}, err
+	}
+	t := together{Time: min(max(args.Time, 0), runs[0].end)}
+	if args.Step != 0 {
+		t.Time = nextEvent(runs, t.Time, args.Step < 0)
+	}
+	t.Clock = runs[0].file.Calendar.Say(t.Time, 0)
+	source := runs[min(max(args.In, 0), len(runs)-1)].replay.Final()
+	chosen := find(source, args.Selected)
+	for _, r := range runs {
+		p := pane{News: r.events(t.Time)}
+		if chosen != nil {
+			p.Selected, p.Fate = fateIn(r.replay.Final(), source, chosen)
+		}
+		t.Panes = append(t.Panes, p)
+	}
+	return t, nil
+}
+
+func nextEvent(runs []*run, from clock.Time, back bool) clock.Time {
+	earlier, later := clock.Time(0), runs[0].end
+	for _, r := range runs {
+		if back {
+			if m, ok := r.replay.Previous(sim.Moment{Time: from, Step: -1}, sim.ByEvent); ok {
+				earlier = max(earlier, m.Time)
+			}
+		} else if m, ok := r.replay.Next(sim.Moment{Time: from, Step: sim.AllSteps}, sim.ByEvent); ok {
+			later = min(later, m.Time)
+		}
+	}
+	if back {
+		return earlier
+	}
+	return later
+}
+
+const maxNews = 2
+
+// events tells those of one second.
+func (r *run) events(t clock.Time) string {
+	var sentences []string
+	run := r.replay.Before(t)
+	run.Observe(func(step sim.Step) {
+		if step.Grains()&sim.ByEvent != 0 {
+			sentences = append(sentences, narrate.Sentence(run.World, step))
+		}
+	})
+	run.RunTo(t)
+	if len(sentences) > maxNews {
+		return fmt.Sprintf("%d things happen in this second, and this is the last. %s", len(sentences), sentences[len(sentences)-1])
+	}
+	return strings.Join(sentences, " ")
+}
+
+// fateIn finds a job of one run in another.
+func fateIn(w, source *sim.World, chosen *sim.Job) (id, fate string) {
+	pairs := measure.Pair(source, w)
+	job := pairs[slices.IndexFunc(pairs, func(pair [2]*sim.Job) bool { return pair[0] == chosen })][1]
+	switch {
+	case job == nil:
+		return "", "The selected job is refused here."
+	case job.Start == clock.Never:
+		return job.ID, "Job " + job.ID + " never starts."
+	case job.Start == job.Submit:
+		return job.ID, "Job " + job.ID + " starts at once, at " + w.Calendar.Say(job.Start, 0) + "."
+	}
+	return job.ID, "Job " + job.ID + " waits " + (job.Start - job.Submit).Words() + ", until " + w.Calendar.Say(job.Start, 0) + "."
+}

@@ -1,0 +1,58 @@
+package page
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"whywait/core/internal/clock"
+)
+
+// EASY refuses the second job and Maui defers it, so the runs number their jobs differently.
+const unlike = `version: 1
+scheduler: maui
+nodes: wn1 np=2
+config: BACKFILLPOLICY NONE
+timeline:
+  - {at: 0s, do: "qsub -l nodes=1,walltime=600"}
+  - {at: 1m, do: "qsub -l nodes=3,walltime=60"}
+  - {at: 2m, do: "qsub -l nodes=2,walltime=60"}
+  - {at: 3m, do: "qsub -l nodes=1,walltime=60"}
+`
+
+func TestRunsAbreastLinkJobsThatAreNumberedDifferently(t *testing.T) {
+	v, runs := visit(t, unlike), []string{"a", "b"}
+	require.Nil(t, v.ask("open", object{"run": "b", "scheduler": "easy"}, unlike, &progress{}))
+
+	var r report
+	require.Nil(t, v.ask("compare", object{"runs": runs}, "", &r))
+	assert.Equal(t, []change{{Cells: []string{"4", "user", "8 min", "0 s", "−8 min"}, Outcome: "gains", Job: "3", Time: 11 * clock.Minute}}, r.Verdicts[0].Jobs)
+	assert.Equal(t, []string{"Never started", "1", "0"}, r.Figures[len(r.Figures)-1])
+	assert.Contains(t, r.Notes[1].Text, "was refused")
+
+	var at together
+	require.Nil(t, v.ask("abreast", object{"runs": runs, "time": 180, "step": 1, "selected": "3", "in": 1}, "", &at))
+	assert.Equal(t, together{Time: 240, Clock: "09:04", Panes: []pane{
+		{Selected: "4", Fate: "Job 4 waits 8 min, until 09:11."},
+		{Selected: "3", Fate: "Job 3 starts at once, at 09:03.", News: "Job 3 finishes after 1 min."},
+	}}, at)
+
+	require.Nil(t, v.ask("abreast", object{"runs": runs, "selected": "2"}, "", &at))
+	assert.Equal(t, "The selected job is refused here.", at.Panes[1].Fate)
+	assert.Contains(t, v.ask("compare", object{"runs": []string{"a"}}, "", nil).Cause, "at least two")
+}
+
+func TestMauisQueueIsListedInItsBlocks(t *testing.T) {
+	v := visit(t, unlike)
+	s := v.see("look", object{"moment": moment{Time: 200}})
+	var states []string
+	for _, block := range s.Listings[:3] {
+		for _, row := range block.Rows {
+			states = append(states, block.Title+" "+row.Cells[0]+" "+row.Cells[2])
+		}
+	}
+	assert.Equal(t, []string{"showq: Active jobs 1 Running", "showq: Idle jobs 3 Idle", "showq: Idle jobs 4 Idle", "showq: Blocked jobs 2 Deferred"}, states)
+	assert.Equal(t, []string{"1", "Job", "R", "1/1", "-00:03:20", "00:06:40", "wn1"}, s.Listings[3].Rows[0].Cells)
+	assert.Equal(t, "1:00:58:00", mauiSpan(clock.Day+58*clock.Minute))
+}

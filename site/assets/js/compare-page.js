@@ -1,0 +1,57 @@
+// The page on which one chooses a workload and the ways to run it.
+import { Comparison } from "./comparison.js";
+import { find } from "./dom.js";
+import { Engine } from "./engine.js";
+import { bindFiles } from "./files.js";
+
+const comparison = new Comparison(find(document, ".comparison"), new Engine());
+/** @type {HTMLFormElement} */
+const form = find(document, "form");
+/** @type {HTMLSelectElement} */
+const workloads = find(form, "[name=scenario]");
+/** @type {File | null} */
+let own = null;
+
+for (const menu of form.querySelectorAll("select")) menu.value = menu.dataset.first ?? menu.value;
+form.addEventListener("submit", (event) => {
+  event.preventDefault();
+  compare();
+});
+for (const choice of form.querySelectorAll("select, [name=third]")) choice.addEventListener("change", compare);
+bindFiles(find(form, "input[type=file]"), ([file, ...others]) => {
+  if (others.length > 0) return comparison.notices.fail(`That was ${others.length + 1} files. Open one workload at a time.`);
+  own = file;
+  Object.assign(find(workloads, "option:last-child"), { textContent: file.name, hidden: false, selected: true });
+  compare();
+});
+addEventListener("keydown", (event) => {
+  const inField = event.target instanceof Element && event.target.matches("input, select");
+  if (event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey || inField) return;
+  if (event.key === "ArrowRight" || event.key === "ArrowLeft") comparison.step(event.key === "ArrowRight" ? 1 : -1);
+  if (event.key === "Escape") comparison.show({ selected: "" });
+});
+compare();
+
+async function compare() {
+  const name = workloads.value ? "the scenario" : (own?.name ?? "");
+  try {
+    const source = workloads.value ? await fetch(workloads.value) : own;
+    if (source instanceof Response && !source.ok) throw new Error(`the server answered ${source.status}`);
+    if (source) await comparison.open(name, new Uint8Array(await source.arrayBuffer()), variants());
+  } catch (error) {
+    comparison.notices.fail(error, name);
+  }
+}
+
+function variants() {
+  return [...form.querySelectorAll("fieldset")].filter((run) => !run.querySelector("[name=third]:not(:checked)")).map((run, i) => {
+    /** @type {HTMLSelectElement} */
+    const scheduler = find(run, "select");
+    const [release, settings] = ["release", "set"].map((name) => /** @type {HTMLInputElement} */ (find(run, `[name=${name}]`)).value.trim());
+    const words = [scheduler.value && scheduler.selectedOptions[0].text, release, settings].filter(Boolean);
+    return {
+      name: `${"ABC"[i]}: ${words.join(", ") || "as in the file"}`,
+      changes: { scheduler: scheduler.value, release, set: settings.split(/\s+/).filter(Boolean) },
+    };
+  });
+}

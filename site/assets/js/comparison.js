@@ -1,0 +1,198 @@
+// Two or three runs of one workload, each in a viewer, on one clock and one time axis. Whatever is
+// done in one viewer (selecting, zooming, stepping into another second) the others follow.
+import { find, make, setText } from "./dom.js";
+import { Report } from "./report.js";
+import { Viewer } from "./viewer.js";
+
+/** @import {Engine} from "./engine.js" */
+/** @import {Changes, Zoom} from "./types.js" */
+/** @typedef {{name: string, changes: Changes}} Variant */
+/** @typedef {{element: HTMLElement, viewer: Viewer, selected: string, news: string}} Pane */
+/** @typedef {{time: number, selected: string, in: number, zoom: Zoom | null}} Shared `in` is the pane whose id `selected` is */
+
+const playMillis = 1600;
+const besidesRows = 160; // pixels that a pane needs for its words and axes
+
+export class Comparison {
+  /** @type {Shared} */
+  shared = { time: 0, selected: "", in: 0, zoom: null };
+
+  #root;
+  #engine;
+  #report;
+  /** @type {HTMLInputElement} */
+  #scrubber;
+  /** @type {Pane[]} all that were ever made, of which the first #count are in use */
+  #panes = [];
+  #count = 0;
+  /** @type {Promise<unknown>} */
+  #lastTask = Promise.resolve();
+  #tasks = 0;
+  #timer = 0;
+
+  /**
+   * @param {HTMLElement} root made by the template "comparison"
+   * @param {Engine} engine
+   */
+  constructor(root, engine) {
+    this.#root = root;
+    this.#engine = engine;
+    this.#report = new Report(find(root, ".report"), (changes) => {
+      this.show(changes);
+      if (changes.selected) root.scrollIntoView({ block: "start" });
+    });
+    this.#scrubber = find(root, "[name=clock]");
+    this.#scrubber.addEventListener("input", () => {
+      this.pause();
+      if (this.#tasks < 2) this.#inTurn(() => this.#see({ time: this.#scrubber.valueAsNumber }));
+    });
+    const clicks = { start: () => this.show({ time: 0 }), earlier: () => this.step(-1), later: () => this.step(1), run: () => this.#togglePlaying() };
+    for (const [name, action] of Object.entries(clicks)) find(root, `.clock [name=${name}]`).addEventListener("click", action);
+    this.#addPane();
+  }
+
+  /** Where errors that belong to no one run are shown. */
+  get notices() {
+    return this.#panes[0].viewer.notices;
+  }
+
+  /**
+   * Runs a file once for each variant. If one fails, its pane says why, and nothing is compared.
+   * @param {string} name for messages
+   * @param {Uint8Array} file
+   * @param {Variant[]} variants the first is what the others are measured against
+   */
+  open(name, file, variants) {
+    this.pause();
+    return this.#inTurn(async () => {
+      this.#setReady(false);
+      while (this.#panes.length < variants.length) this.#addPane();
+      this.#panes.forEach((pane, i) => (pane.element.hidden = i >= variants.length));
+      let whole = true;
+      for (const [i, variant] of variants.entries()) {
+        const pane = Object.assign(this.#panes[i], { selected: "", news: "" });
+        setText(find(pane.element, ".name"), variant.name);
+        setText(find(pane.element, ".fate"), "");
+        pane.viewer.layout = { height: Math.max(Math.round((innerHeight - 120) / variants.length) - besidesRows, 90), noLegend: i > 0 };
+        const opened = await pane.viewer.open(name, { file, changes: variant.changes });
+        pane.element.classList.toggle("failed", !opened);
+        whole &&= opened !== null;
+      }
+      if (whole) await this.#compare(variants);
+    });
+  }
+
+  /** @param {Partial<Shared>} changes */
+  show(changes) {
+    this.pause();
+    return this.#inTurn(() => this.#see(changes));
+  }
+
+  /** @param {1 | -1} direction to the next or the previous event of any run */
+  step(direction) {
+    this.pause();
+    return this.#inTurn(() => this.#see({}, direction));
+  }
+
+  pause() {
+    clearInterval(this.#timer);
+    this.#root.classList.remove("playing");
+  }
+
+  #togglePlaying() {
+    if (this.#root.classList.contains("playing")) return this.pause();
+    const atEnd = () => this.shared.time >= Number(this.#scrubber.max);
+    const advance = () => this.#tasks > 0 || this.#inTurn(() => this.#see({}, 1).then(() => atEnd() && this.pause()));
+    if (atEnd()) this.show({ time: 0 });
+    this.#root.classList.add("playing");
+    this.#timer = setInterval(advance, playMillis);
+    advance();
+  }
+
+  #addPane() {
+    /** @type {HTMLTemplateElement} */
+    const template = find(this.#root, "template");
+    const element = /** @type {HTMLElement} */ (find(template.content, ".pane").cloneNode(true));
+    find(element, ".still").replaceChildren();
+    find(element, ".sentence").replaceChildren();
+    find(element, ".caption").append(Object.assign(make("p"), { className: "sentence news" }));
+    find(element, ".caption").prepend(find(element, "h2"));
+    element.classList.add(`run-${this.#panes.length}`);
+    find(this.#root, ".panes").append(element);
+    const pane = { element, viewer: new Viewer(find(element, ".viewer"), this.#engine), selected: "", news: "" };
+    pane.viewer.addEventListener("sight", () => this.#follow(pane));
+    this.#panes.push(pane);
+  }
+
+  /** @param {boolean} ready */
+  #setReady(ready) {
+    if (!ready) this.#count = 0;
+    find(this.#root, ".report").hidden = !ready;
+    find(this.#root, ".clock").toggleAttribute("disabled", !ready);
+  }
+
+  /** @param {Variant[]} variants */
+  async #compare(variants) {
+    this.#count = variants.length;
+    const report = await this.#ask("compare", {});
+    this.#report.show(report, variants.map((variant) => variant.name));
+    this.#scrubber.max = String(report.end);
+    await this.#see({ time: report.opening, selected: "", zoom: null });
+    this.#setReady(true);
+  }
+
+  /** @param {Pane} pane one that has just shown something, perhaps at its own user's bidding */
+  #follow(pane) {
+    const { moment, zoom, selected } = pane.viewer.gaze;
+    // Within a second, a pane tells its own step. Otherwise it tells what happened in that second.
+    pane.element.classList.toggle("has-news", moment.step === null && pane.news !== "");
+    const moved = moment.time !== this.shared.time || selected !== pane.selected || JSON.stringify(zoom) !== JSON.stringify(this.shared.zoom);
+    if (!moved || this.#count === 0 || this.#tasks > 0) return;
+    this.#inTurn(() => this.#see({ time: moment.time, zoom, selected, in: this.#panes.indexOf(pane) }, 0, pane)).then(() => this.#follow(pane));
+  }
+
+  /**
+   * @param {Partial<Shared>} changes
+   * @param {number} step
+   * @param {Pane} [leader] a pane that is there already
+   */
+  async #see(changes, step = 0, leader) {
+    if (this.#count === 0) return;
+    const { time, clock, panes } = await this.#ask("abreast", { ...this.shared, ...changes, step });
+    const stays = time === this.shared.time && leader;
+    this.shared = { ...this.shared, ...changes, time };
+    if (this.#tasks < 2) this.#scrubber.valueAsNumber = time;
+    this.#scrubber.ariaValueText = clock;
+    setText(find(this.#root, ".clock output"), clock);
+    this.#report.showTime(time);
+    await Promise.all(this.#panes.slice(0, this.#count).map((pane, i) => {
+      pane.selected = pane === leader ? this.shared.selected : panes[i].selected;
+      pane.news = panes[i].news;
+      setText(find(pane.element, ".fate"), panes[i].fate);
+      setText(find(pane.element, ".news"), pane.news);
+      if (pane === leader) return null;
+      return pane.viewer.show({ ...(!stays && { moment: { time, step: null } }), zoom: this.shared.zoom, selected: pane.selected }, step ? undefined : 0);
+    }));
+  }
+
+  /**
+   * @param {string} op
+   * @param {object} args
+   */
+  async #ask(op, args) {
+    return (await this.#engine.ask(op, "", { ...args, runs: this.#panes.slice(0, this.#count).map((pane) => pane.viewer.run) })).result;
+  }
+
+  /** @param {() => Promise<unknown>} task */
+  #inTurn(task) {
+    this.#root.toggleAttribute("data-busy", ++this.#tasks > 0);
+    this.#lastTask = this.#lastTask
+      .then(task)
+      .catch((error) => {
+        this.#setReady(false);
+        this.notices.fail(error);
+      })
+      .finally(() => this.#root.toggleAttribute("data-busy", --this.#tasks > 0));
+    return this.#lastTask;
+  }
+}

@@ -1,0 +1,47 @@
+// The menu that runs a viewer's file again under another scheduler.
+
+/** @import {Gaze} from "./types.js" */
+/** @import {Viewer} from "./viewer.js" */
+
+export class SchedulerChoice {
+  #menu;
+  #viewer;
+  /** @type {{name: string, file: Uint8Array, scheduler: string} | null} */
+  #opened = null;
+
+  /**
+   * @param {HTMLSelectElement} menu
+   * @param {Viewer} viewer
+   */
+  constructor(menu, viewer) {
+    this.#menu = menu;
+    this.#viewer = viewer;
+    menu.disabled = true;
+    menu.addEventListener("change", async () => {
+      if (!this.#opened) return;
+      const { name, file } = this.#opened;
+      await viewer.open(name, { file, changes: { scheduler: menu.value } });
+      menu.value = viewer.outline?.scheduler ?? "";
+    });
+  }
+
+  /** Whether the run is under another scheduler than its file's. */
+  get changed() {
+    return this.#viewer.outline?.scheduler !== this.#opened?.scheduler;
+  }
+
+  /**
+   * Opens a file under its own scheduler.
+   * @param {string} name
+   * @param {Uint8Array} file
+   * @param {Partial<Gaze>} [gaze]
+   */
+  async open(name, file, gaze) {
+    const outline = await this.#viewer.open(name, { file }, gaze);
+    if (!outline) return null;
+    this.#opened = { name, file, scheduler: outline.scheduler };
+    this.#menu.value = outline.scheduler;
+    this.#menu.disabled = false;
+    return outline;
+  }
+}
