@@ -13,7 +13,8 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-var traceFile = flag.String("trace", "", "benchmark this SWF `file`, and not a generated one")
+// The flag must not be called -trace: go test has one of that name, and writes over the file.
+var traceFile = flag.String("swf", "", "benchmark this SWF `file`, and not a generated one")
 
 // BenchmarkTrace measures the whole process, reading and writing included.
 func BenchmarkTrace(b *testing.B) {

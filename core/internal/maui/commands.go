@@ -123,7 +123,7 @@ func (s *Scheduler) qdel(event *scenario.Event) error {
 	may := func(j *job) bool { return j.User == event.User || s.isAdmin(event.User) }
 	ids := slices.DeleteFunc(slices.Clone(event.Args[1:]), func(arg string) bool { return arg == "-p" })
 	if len(ids) == 0 {
-		return errors.New("usage: qdel <JOBID>...")
+		return errors.New("usage: qdel <JOBID>")
 	}
 	var doomed []*job
 	var refusal error
@@ -168,7 +168,7 @@ func (s *Scheduler) setspri(event *scenario.Event) error {
 }
 
 func (s *Scheduler) pbsnodes(event *scenario.Event) error {
-	usage := errors.New("usage: pbsnodes {-o|-c|-r} [-N note] node...")
+	usage := errors.New("usage: pbsnodes {-o|-c|-r} [-N note] <NODE>")
 	var flag, note string
 	var nodes []int
 	for args := event.Args[1:]; len(args) > 0; args = args[1:] {

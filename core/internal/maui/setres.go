@@ -102,7 +102,7 @@ func (s *Scheduler) readMoment(value string) (clock.Time, error) {
 
 func (s *Scheduler) releaseres(event *scenario.Event) error {
 	if len(event.Args) < 2 {
-		return errors.New("usage: releaseres <RESID>...")
+		return errors.New("usage: releaseres <RESID>")
 	}
 	for _, name := range event.Args[1:] {
 		if s.fenceNamed(name) == nil {

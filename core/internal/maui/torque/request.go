@@ -80,13 +80,18 @@ func (o *options) addDefaults(queue, server resources, nodes []cluster.Node) (er
 	return nil
 }
 
-// Torque's refusals, in its own words.
+// refusal is an error in Torque's own words.
+type refusal string
+
+func (r refusal) Error() string { return string(r) }
+
 const (
-	noDefaultQueue = "No default queue specified MSG=requested queue not found"
-	unknownQueue   = "Unknown queue MSG=cannot locate queue"
-	notEnabled     = "Queue is not enabled"
-	overLimits     = "Job exceeds queue resource limits MSG=cannot satisfy queue %s walltime requirement"
-	noDestination  = "Job rejected by all possible destinations"
+	noDefaultQueue refusal = "No default queue specified MSG=requested queue not found"
+	unknownQueue   refusal = "Unknown queue MSG=cannot locate queue"
+	notEnabled     refusal = "Queue is not enabled"
+	tooLong        refusal = "Job exceeds queue resource limits MSG=cannot satisfy queue max walltime requirement"
+	tooShort       refusal = "Job exceeds queue resource limits MSG=cannot satisfy queue min walltime requirement"
+	noDestination  refusal = "Job rejected by all possible destinations"
 )
 
 // route is the queue that takes a job sent to the one named.
@@ -94,15 +99,15 @@ func (s *Server) route(name string, walltime clock.Time, tried map[string]bool) 
 	q := s.queues[name]
 	switch {
 	case name == "":
-		return nil, errors.New(noDefaultQueue)
+		return nil, noDefaultQueue
 	case q == nil || tried[name]:
-		return nil, errors.New(unknownQueue)
+		return nil, unknownQueue
 	case q.disabled:
-		return nil, errors.New(notEnabled)
+		return nil, notEnabled
 	case walltime > cmp.Or(q.resources.maxWalltime, s.resources.maxWalltime, clock.Never):
-		return nil, fmt.Errorf(overLimits, "max")
+		return nil, tooLong
 	case walltime != 0 && walltime < q.resources.minWalltime:
-		return nil, fmt.Errorf(overLimits, "min")
+		return nil, tooShort
 	case len(q.routes) == 0:
 		return q, nil
 	}
@@ -113,7 +118,7 @@ func (s *Server) route(name string, walltime clock.Time, tried map[string]bool) 
 			return destination, nil
 		}
 	}
-	return nil, errors.New(noDestination)
+	return nil, noDestination
 }
 
 func readParts(spec string, nodes []cluster.Node, note Noter) ([]Part, error) {
