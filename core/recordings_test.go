@@ -8,7 +8,9 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -47,8 +49,8 @@ func TestRecordings(t *testing.T) {
 		name := strings.TrimSuffix(filepath.ToSlash(path[len(recordings)+1:]), ".scenario.json")
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			found := compareWithRecording(t, filepath.Join(recordings, name))
-			if differing[name] {
+			found := compareWithRecording(t, filepath.Join(recordings, name), readFile(t, path))
+			if differing[name] != "" {
 				assert.NotEmpty(t, found, "it agrees: take it out of differences.txt")
 			} else if len(found) > 0 {
 				t.Error(strings.Join(found[:min(len(found), 4)], "\n"))
@@ -57,20 +59,41 @@ func TestRecordings(t *testing.T) {
 	}
 }
 
+func TestRecordingsOfSplitNodeLines(t *testing.T) {
+	line, checked := regexp.MustCompile(`NodeName=n\[1-(\d+)\]([^\\]*\\n)`), 0
+	for name, cause := range knownDifferences(t) {
+		if !strings.Contains(cause, "one NodeName line for each node") {
+			continue
+		}
+		stem := filepath.Join(recordings, name)
+		asPlayed := line.ReplaceAllFunc(readFile(t, stem+".scenario.json"), func(whole []byte) (lines []byte) {
+			parts := line.FindSubmatch(whole)
+			count, _ := strconv.Atoi(string(parts[1]))
+			for n := range count {
+				lines = fmt.Appendf(lines, "NodeName=n%d%s", n+1, parts[2])
+			}
+			return lines
+		})
+		assert.Empty(t, compareWithRecording(t, stem, asPlayed), name)
+		checked++
+	}
+	assert.Positive(t, checked)
+}
+
 // knownDifferences reads the lines "folder/name: cause".
-func knownDifferences(t *testing.T) map[string]bool {
-	names := map[string]bool{}
+func knownDifferences(t *testing.T) map[string]string {
+	names := map[string]string{}
 	for line := range strings.Lines(string(readFile(t, recordings+"/differences.txt"))) {
 		if name, cause, _ := strings.Cut(strings.TrimSpace(line), ":"); name != "" && name[0] != '#' {
 			require.NotEmpty(t, cause, "%s needs its cause", name)
-			names[name] = true
+			names[name] = cause
 		}
 	}
 	return names
 }
 
-func compareWithRecording(t *testing.T, stem string) (found []string) {
-	s, err := core.Load(readFile(t, stem+".scenario.json"), core.Changes{})
+func compareWithRecording(t *testing.T, stem string, scenario []byte) (found []string) {
+	s, err := core.Load(scenario, core.Changes{})
 	require.NoError(t, err)
 	var seen recording
 	require.NoError(t, json.Unmarshal(readFile(t, stem+".observed.json"), &seen))

@@ -22,11 +22,12 @@ type cycle struct {
 	table   *table
 	began   clock.Time
 	counts  map[quota]int
+	lighter map[int]int
 	hetjobs hetjobs
 	waiting []int // jobs examined and left waiting, if anyone is listening
 
-	tested, started int
-	end             sim.Step // set to end the cycle early
+	queued, tested, started int
+	end                     sim.Step // set to end the cycle early
 
 	pauses
 	watch watch
@@ -40,7 +41,7 @@ type quota struct {
 }
 
 func (c *controller) beginCycle() {
-	b := &cycle{controller: c, began: c.w.Now, counts: map[quota]int{}, watch: c.watch(), pauses: c.newPauses()}
+	b := &cycle{controller: c, began: c.w.Now, counts: map[quota]int{}, lighter: map[int]int{}, watch: c.watch(), pauses: c.newPauses()}
 	b.table = newTable(slot{begin: c.tableEdge(c.w.Now), end: c.tableEdge(c.w.Now + c.params.Window), free: c.up})
 	c.w.Plans = c.w.Plans[:0]
 	for _, j := range c.pending {
@@ -48,7 +49,7 @@ func (c *controller) beginCycle() {
 	}
 	var leftOut []*job
 	if b.queue, leftOut = c.buildQueue(sim.Backfill); len(b.queue)+len(leftOut) == 0 {
-		c.endTurn(c.w.Now, b.watch, &b.marks)
+		c.endTurn(c.w.Now, b.watch, &b.marks, 0)
 		return
 	}
 	for _, e := range b.queue {
@@ -56,6 +57,7 @@ func (c *controller) beginCycle() {
 			e.job.Reason = reasonResources
 		}
 	}
+	b.queued = len(b.queue)
 	c.recordQueue(sim.Backfill, cause.CycleBegins, b.queue, leftOut)
 	if c.params.RunningJobReserve {
 		for _, j := range c.running {
@@ -121,7 +123,7 @@ func (b *cycle) finish() {
 	for _, s := range b.table.slots[1:] {
 		b.marks.add(s.begin)
 	}
-	b.endTurn(ended, b.watch, &b.marks)
+	b.endTurn(ended, b.watch, &b.marks, b.queued)
 	if step.Cause == cause.CycleAbandoned && b.release.RestartsAtOnce {
 		b.backfill.due = b.w.Now
 	}
@@ -264,7 +266,7 @@ func (c *controller) nodesOf(a *pick.Allocation) *bitset.BitSet {
 func (b *cycle) clone(c *controller) *cycle {
 	d := *b
 	d.controller, d.table, d.freed, d.hetjobs = c, b.table.clone(), b.freed.Clone(), b.hetjobs.clone(c)
-	d.queue, d.counts = c.own(b.queue), maps.Clone(b.counts)
+	d.queue, d.counts, d.lighter = c.own(b.queue), maps.Clone(b.counts), maps.Clone(b.lighter)
 	d.waiting, d.marks = slices.Clip(b.waiting), slices.Clone(b.marks)
 	return &d
 }

@@ -15,13 +15,13 @@ type estimator struct {
 	*controller
 	shape      *pick.Shape
 	candidates *bitset.BitSet
-	preferred  *bitset.BitSet
+	bias       pick.Bias
 	gone       []*job
 }
 
 // estimate is when and where the entry's job fits among the candidates, tried at one time with the
 // next trial at another. It knows nothing of plans.
-func (c *controller) estimate(e entry, candidates *bitset.BitSet, at, next clock.Time) (start clock.Time, a pick.Allocation, found bool) {
+func (c *controller) estimate(e entry, candidates *bitset.BitSet, at, next clock.Time, lighter map[int]int) (start clock.Time, a pick.Allocation, found bool) {
 	sets := []*bitset.BitSet{candidates}
 	if either := e.ask.shape.Features.Either; either != nil {
 		sets = nil
@@ -30,7 +30,7 @@ func (c *controller) estimate(e entry, candidates *bitset.BitSet, at, next clock
 		}
 	}
 	for _, nodes := range sets {
-		m := estimator{controller: c, shape: e.ask.shape, candidates: nodes}
+		m := estimator{controller: c, shape: e.ask.shape, candidates: nodes, bias: pick.Bias{Lighter: lighter}}
 		if when, where, ok := m.search(e, at, next); ok && (!found || when < start) {
 			start, a, found = when, where, true
 		}
@@ -70,16 +70,16 @@ func (m *estimator) search(e entry, at, next clock.Time) (clock.Time, pick.Alloc
 
 // preferBusy has plans for later leave the idle nodes alone, under bf_busy_nodes.
 func (m *estimator) preferBusy() {
-	if m.params.BusyNodes && m.preferred == nil {
-		m.preferred = m.set()
+	if m.params.BusyNodes && m.bias.Busy == nil {
+		m.bias.Busy = m.set()
 		for _, j := range m.running {
-			m.preferred.InPlaceUnion(m.nodesOf(&j.allocation))
+			m.bias.Busy.InPlaceUnion(m.nodesOf(&j.allocation))
 		}
 	}
 }
 
 func (m *estimator) fits() (pick.Allocation, bool) {
-	return m.use.Choose(m.shape, m.candidates, m.preferred)
+	return m.use.Choose(m.shape, m.candidates, m.bias)
 }
 
 // leave imagines a job gone, if it is on a candidate, and says whether it is.
@@ -175,7 +175,7 @@ func (c *controller) estimateInOrder() {
 	queue, _ := c.buildQueue(sim.Main)
 	taken, lastEnd := c.set(), c.w.Now
 	for _, e := range queue[:min(len(queue), c.params.MaxJobTest)] {
-		start, a, found := c.estimate(e, e.ask.nodes.Intersection(c.up), c.w.Now, clock.Never)
+		start, a, found := c.estimate(e, e.ask.nodes.Intersection(c.up), c.w.Now, clock.Never, nil)
 		if !found {
 			continue
 		}
@@ -186,5 +186,5 @@ func (c *controller) estimateInOrder() {
 		taken.InPlaceUnion(c.nodesOf(&a))
 	}
 	c.shareRecords()
-	c.endTurn(c.w.Now, watch, &moments)
+	c.endTurn(c.w.Now, watch, &moments, len(queue))
 }

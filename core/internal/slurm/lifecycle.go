@@ -140,10 +140,13 @@ func (c *controller) stop(j *job) {
 			c.cycle.freed.Set(uint(share.Node))
 		}
 	}
-	if c.params.Defer {
+	switch {
+	case c.params.Defer:
 		c.request()
-	} else {
-		c.freed = min(c.freed, c.w.Now)
+	case j.end.at <= c.w.Now:
+		c.freed = min(c.freed, c.w.Now+c.lag())
+	default:
+		c.freed = c.w.Now
 	}
 }
 

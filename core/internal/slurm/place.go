@@ -78,6 +78,7 @@ func (c *controller) findNodes(e entry, available *bitset.BitSet, limit clock.Ti
 		return attempt{reason: reason, cause: cause.Maintenance, wall: open.wall}
 	}
 	candidates := open.nodes.Intersection(available)
+	candidates.InPlaceIntersection(e.ask.nodes)
 	if a, ok := c.choose(s, candidates); ok {
 		return attempt{allocation: a}
 	}
@@ -91,7 +92,7 @@ func (c *controller) findNodes(e entry, available *bitset.BitSet, limit clock.Ti
 				return busy
 			}
 		}
-		if _, ever := c.empty.Choose(s, candidates, nil); ever {
+		if _, ever := c.empty.Choose(s, candidates, pick.Bias{}); ever {
 			return busy
 		}
 	}
@@ -103,7 +104,7 @@ func (c *controller) choose(s *pick.Shape, candidates *bitset.BitSet) (pick.Allo
 	if c.config.Select.Linear {
 		return c.use.ChooseByLine(s, candidates)
 	}
-	return c.use.Choose(s, candidates, nil)
+	return c.use.Choose(s, candidates, pick.Bias{})
 }
 
 // notAvailable words the reason of a job that needs nodes which are out of use, reserved or withheld.

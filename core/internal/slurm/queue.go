@@ -37,7 +37,7 @@ func (c *controller) buildQueue(by sim.Starter) (queue []entry, leftOut []*job) 
 			var reason string
 			if queue, reason = c.entriesOf(j, by, queue); reason != "" {
 				j.Reason, leftOut = reason, append(leftOut, j)
-			} else if keepsOutOfQueue(j.Reason) && (by == sim.Main || j.Reason != reasonTimeLimit) {
+			} else if c.clears(j, by) {
 				j.Reason = reasonNone
 			}
 			if !j.split {
@@ -58,7 +58,12 @@ func (c *controller) buildQueue(by sim.Starter) (queue []entry, leftOut []*job) 
 	return queue, slices.DeleteFunc(leftOut, func(j *job) bool { return !j.Active() })
 }
 
-func keepsOutOfQueue(reason string) bool {
+// clears says whether a scheduler takes away the reason of a job that it lets into its queue.
+func (c *controller) clears(j *job, by sim.Starter) bool {
+	reason := j.Reason
+	if (by == sim.Backfill && reason == reasonTimeLimit) || (by == sim.Main && j.hetjob() && !c.release.PassClearsHetjobReasons) {
+		return false
+	}
 	return strings.HasPrefix(reason, "Partition") || strings.HasPrefix(reason, "Dependency") || strings.HasPrefix(reason, "JobHeld") ||
 		slices.Contains([]string{reasonBeginTime, "Reservation", "JobArrayTaskLimit", "QOSUsageThreshold", "MaxMemPerLimit"}, reason)
 }

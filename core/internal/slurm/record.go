@@ -210,7 +210,7 @@ func (c *controller) occupants(a *ask, at clock.Time, nodes *bitset.BitSet) (blo
 	}
 	// One node more than the least would do for a job that can spread, so a part of its CPUs is enough.
 	perNode := (a.shape.CPUs + a.nodeCount - 1) / a.nodeCount
-	if _, fits := use.Choose(a.shape, nodes, nil); fits {
+	if _, fits := use.Choose(a.shape, nodes, pick.Bias{}); fits {
 		perNode = 1
 	}
 	for _, j := range staying {

@@ -190,7 +190,7 @@ func (c *controller) fitToPartition(r *sbatch.Request, a *ask, allowed *bitset.B
 		a.nodes = p.nodes
 	}
 	s.WantNodes = s.MinNodes
-	ever, fits := c.empty.Choose(s, a.nodes, nil)
+	ever, fits := c.empty.Choose(s, a.nodes, pick.Bias{})
 	a.nodeCount = max(len(ever.Shares), s.MinNodes)
 
 	most := len(p.Nodes)

@@ -255,7 +255,7 @@ type opening struct {
 }
 
 func (c *controller) openNodes(e entry, at, limit clock.Time) opening {
-	open := opening{nodes: e.ask.nodes}
+	open := opening{nodes: c.partitions[e.ask.partition].nodes}
 	own := c.findReservation(e.reservation)
 	if own != nil && own.confines() {
 		open.nodes = open.nodes.Intersection(own.nodes)

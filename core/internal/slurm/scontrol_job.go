@@ -38,7 +38,7 @@ func (c *controller) forJobs(user, ids string, act func(*job) error) (first int,
 		}
 		for _, j := range jobs {
 			if j.User != user && !admin(user) {
-				err = errDenied
+				err = errors.New("Invalid user id")
 				break
 			}
 			if strings.Contains(id, "_") {
@@ -202,7 +202,8 @@ func setCPUs(r *sbatch.Request, text string) error {
 	return nil
 }
 
-// updateLimit sets a time limit, or adds to it or takes from it. Only an administrator may raise one.
+// updateLimit sets a time limit, or adds to it or takes from it. A user may raise one only
+// while the job waits, and only up to MaxTime.
 func (c *controller) updateLimit(user string, j *job, text string) error {
 	sign := clock.Time(0)
 	if !value.Unlimited(text) && text != strings.TrimLeft(text, "+-") {
@@ -217,7 +218,7 @@ func (c *controller) updateLimit(user string, j *job, text string) error {
 	switch {
 	case err != nil || limit <= 0 || limit < j.request.TimeMin:
 		return errTimeLimit
-	case limit > j.Limit && !admin(user):
+	case limit > j.Limit && !admin(user) && (j.State != sim.Pending || limit > c.partitions[j.asks[0].partition].MaxTime):
 		return errDenied
 	case limit > clock.Max:
 		limit = clock.Never

@@ -13,7 +13,7 @@ type timers struct {
 	periodic, backfill timer
 	nextCalc           clock.Time // of priorities and usage
 
-	requested, freed clock.Time // when a pass was asked for, and when a job ended; Never if it was served
+	requested, freed clock.Time // when a pass was asked for, and when a job's end calls for one; or Never
 	lastPass         clock.Time
 	lastBatchPass    clock.Time // the last requested or periodic one
 	typed            int        // commands in this second
@@ -27,7 +27,7 @@ type timer struct {
 	due, period clock.Time
 	seen        int        // the version at which its last turn began
 	quiet       clock.Time // until then, and at that version, a turn would change nothing
-	dormant     bool       // nothing was waiting, so Slurm itself puts the next turn off until a change
+	dormant     bool       // its queue was empty, so Slurm itself puts the next turn off until a change
 }
 
 func (c *controller) startTimers() {
@@ -90,6 +90,7 @@ func (c *controller) request() { c.requested = min(c.requested, c.w.Now) }
 
 // Within a second the order is: reservations and priorities; a pass that is due; commands, and a
 // pass for them; backfill; and last the jobs that end, since they free their nodes a little late.
+// Where that pass lags, backfill can be first to see a new job, unless its turn is owed to an earlier change.
 func (c *controller) Before() {
 	c.typed = 0
 	c.catchUp()
@@ -98,6 +99,9 @@ func (c *controller) Before() {
 		c.recalculate()
 	}
 	c.runPass()
+	if c.lag() > 0 && c.backfill.dormant {
+		c.runBackfill()
+	}
 }
 
 func (c *controller) After() {
@@ -120,18 +124,14 @@ func (c *controller) catchUp() {
 
 // nextPass is when the main scheduler runs next, and why.
 func (c *controller) nextPass() (clock.Time, sim.Cause) {
-	var lag clock.Time
-	if c.release.PassInNextSecond {
-		lag = clock.Second
-	}
 	at, why := c.periodic.next(c.version), cause.PassPeriodic
 	if c.periodic.due == c.w.Now {
 		at = c.w.Now
 	}
-	if after := c.freed + lag; after < at {
-		at, why = after, cause.PassAfterEnd
+	if c.freed < at {
+		at, why = c.freed, cause.PassAfterEnd
 	}
-	if asked := max(c.requested+lag, c.lastBatchPass+c.params.BatchSchedDelay); asked < at || (asked == at && why == cause.PassAfterEnd) {
+	if asked := max(c.requested+c.lag(), c.lastBatchPass+c.params.BatchSchedDelay); asked < at || (asked == at && why == cause.PassAfterEnd) {
 		at, why = asked, cause.PassRequested
 	}
 	if c.params.SchedInterval < 0 || at >= clock.Never {
@@ -142,6 +142,14 @@ func (c *controller) nextPass() (clock.Time, sim.Cause) {
 		at = max(at, c.cycle.lockedUntil)
 	}
 	return at, why
+}
+
+// lag is how long after a request, or a job's own end, a pass comes at the soonest.
+func (c *controller) lag() clock.Time {
+	if c.release.PassInNextSecond {
+		return clock.Second
+	}
+	return 0
 }
 
 // swamped says that so many commands are in flight that neither scheduler begins.
@@ -186,8 +194,11 @@ func (c *controller) runBackfill() {
 }
 
 // endTurn sets the backfill timer after a turn that ended at that time, and read those moments.
-func (c *controller) endTurn(at clock.Time, watch watch, marks *marks) {
-	c.backfill.due, c.backfill.seen, c.backfill.dormant = at+c.backfill.period, watch.version, len(c.pending) == 0
+func (c *controller) endTurn(at clock.Time, watch watch, marks *marks, queued int) {
+	if !c.release.OnlyQueueKeepsCycles {
+		queued = len(c.pending)
+	}
+	c.backfill.due, c.backfill.seen, c.backfill.dormant = at+c.backfill.period, watch.version, queued == 0
 	c.backfill.quiet = c.quietUntil(watch, marks)
 }
 

@@ -1,6 +1,8 @@
 package slurm
 
 import (
+	"maps"
+
 	"github.com/bits-and-blooms/bitset"
 
 	"whywait/core/internal/clock"
@@ -68,7 +70,8 @@ func (t *trial) try() outcome {
 		t.counted = true
 		t.tested++
 	}
-	start, a, found := t.estimate(t.entry, t.candidates, t.at, t.next)
+	t.candidates.InPlaceIntersection(t.ask.nodes)
+	start, a, found := t.estimate(t.entry, t.candidates, t.at, t.next, t.lighten())
 	if !found {
 		t.ownLength = t.fullLength(t.ask)
 		return t.reject(t.next)
@@ -80,8 +83,19 @@ func (t *trial) try() outcome {
 	return t.decide(start, a)
 }
 
+// lighten makes the candidates of a job with GPUs a little lighter, by the GPUs that it wants. Slurm
+// leaves them so, which sways the plans of the jobs behind it, until some job is started there.
+func (t *trial) lighten() map[int]int {
+	if gpus := countOf("gpu", t.ask.shape.Gres); gpus > 0 && t.release.GPUJobsLeaveWeight {
+		for node := range t.candidates.EachSet() {
+			t.lighter[int(node)] = min(gpus, 255)
+		}
+	}
+	return t.lighter
+}
+
 // findCandidates finds the nodes that are neither reserved nor promised at the trial time, and the
-// next trial time. A reservation may move the trial first, or end the job's chances.
+// next trial time. It does not yet ask whether they suit the job. A reservation may move the trial first, or end the job's chances.
 func (t *trial) findCandidates() bool {
 	open := t.openNodes(t.entry, t.at, t.ownLength)
 	for jumps := 0; open.wall != nil && jumps < maxJumps; jumps++ {
@@ -202,6 +216,7 @@ func (t *trial) startNow(estimated pick.Allocation) outcome {
 	if t.job.request.TimeMin > 0 {
 		limit = t.length
 	}
+	maps.DeleteFunc(t.lighter, func(node, _ int) bool { return t.ask.nodes.Test(uint(node)) })
 	at := t.judge(t.entry, t.candidates, limit)
 	if at.reason == "" {
 		t.startOn(t.entry, at.allocation, cause.Backfilled)

@@ -14,8 +14,8 @@ type run struct {
 }
 
 // bestFit takes nodes run by run, so as to leave the long runs whole.
-func (u *Use) bestFit(n *need, offers []offer) {
-	runs := u.runs(n.shape, offers)
+func (u *Use) bestFit(n *need, offers []offer, bias Bias) {
+	runs := u.runs(n.shape, offers, bias)
 	for len(runs) > 0 && !n.done() {
 		best := 0
 		for i := range runs {
@@ -33,12 +33,12 @@ func (u *Use) bestFit(n *need, offers []offer) {
 	}
 }
 
-func (u *Use) runs(s *Shape, offers []offer) []run {
+func (u *Use) runs(s *Shape, offers []offer, bias Bias) []run {
 	var runs []run
 	for i, o := range offers {
 		var weight int64
 		if !u.config.Select.Linear && !s.Contiguous {
-			weight = u.config.Nodes[o.node].Weight
+			weight = u.weight(o.node, bias)
 		}
 		if i == 0 || o.node != offers[i-1].node+1 || weight != runs[len(runs)-1].weight {
 			runs = append(runs, run{offers: offers[i:i], weight: weight, required: -1})

@@ -7,14 +7,23 @@ import (
 	"github.com/bits-and-blooms/bitset"
 )
 
-// Choose gives a job nodes from among the candidates, if it fits them as they are now. Nodes in
-// preferred, which may be nil, are taken before others.
-func (u *Use) Choose(s *Shape, candidates, preferred *bitset.BitSet) (Allocation, bool) {
+// Bias is what sways cons_tres in an estimate. The zero value is nothing.
+type Bias struct {
+	Busy    *bitset.BitSet // to be taken before idle nodes
+	Lighter map[int]int    // by so many 256ths of a Weight
+}
+
+func (u *Use) weight(node int, bias Bias) int64 {
+	return u.config.Nodes[node].Weight<<8 - int64(bias.Lighter[node])
+}
+
+// Choose gives a job nodes from among the candidates, if it fits them as they are now.
+func (u *Use) Choose(s *Shape, candidates *bitset.BitSet, bias Bias) (Allocation, bool) {
 	if s.Features.Either == nil {
-		return u.chooseCounted(s, candidates, preferred)
+		return u.chooseCounted(s, candidates, bias)
 	}
 	for _, nodes := range s.Features.Either {
-		if a, ok := u.chooseCounted(s, candidates.Intersection(nodes), preferred); ok {
+		if a, ok := u.chooseCounted(s, candidates.Intersection(nodes), bias); ok {
 			return a, true
 		}
 	}
@@ -35,24 +44,24 @@ func (u *Use) ChooseByLine(s *Shape, candidates *bitset.BitSet) (Allocation, boo
 		if line(nodes[i-1], nodes[i]) == 0 {
 			continue
 		}
-		if a, ok := u.Choose(s, pool, nil); ok && len(a.Shares) >= s.WantNodes {
+		if a, ok := u.Choose(s, pool, Bias{}); ok && len(a.Shares) >= s.WantNodes {
 			return a, true
 		}
 	}
-	return u.Choose(s, candidates, nil)
+	return u.Choose(s, candidates, Bias{})
 }
 
 // chooseCounted first finds the nodes for each feature with a count, and then requires them.
-func (u *Use) chooseCounted(s *Shape, candidates, preferred *bitset.BitSet) (Allocation, bool) {
+func (u *Use) chooseCounted(s *Shape, candidates *bitset.BitSet, bias Bias) (Allocation, bool) {
 	if s.Features.Counts == nil {
-		return u.choose(s, candidates, preferred)
+		return u.choose(s, candidates, bias)
 	}
 	whole := *s
 	for _, counted := range s.Features.Counts {
 		part := *s
 		part.MinNodes, part.WantNodes, part.MaxNodes = counted.Count, counted.Count, counted.Count
 		part.CPUs, part.Required, part.GPUs.Count = 0, nil, 0
-		a, ok := u.choose(&part, candidates.Intersection(counted.Nodes), preferred)
+		a, ok := u.choose(&part, candidates.Intersection(counted.Nodes), bias)
 		if !ok {
 			return a, false
 		}
@@ -63,10 +72,10 @@ func (u *Use) chooseCounted(s *Shape, candidates, preferred *bitset.BitSet) (All
 		}
 	}
 	whole.MaxNodes = max(whole.MaxNodes, len(whole.Required))
-	return u.choose(&whole, candidates, preferred)
+	return u.choose(&whole, candidates, bias)
 }
 
-func (u *Use) choose(s *Shape, candidates, preferred *bitset.BitSet) (Allocation, bool) {
+func (u *Use) choose(s *Shape, candidates *bitset.BitSet, bias Bias) (Allocation, bool) {
 	offers, cpus := u.offers[:0], 0
 	for node := range candidates.EachSet() {
 		if o, lack := u.offer(int(node), s); lack == Nothing {
@@ -75,8 +84,9 @@ func (u *Use) choose(s *Shape, candidates, preferred *bitset.BitSet) (Allocation
 	}
 	u.offers = offers
 	for len(offers) >= s.MinNodes && cpus >= s.CPUs {
-		if taken, ok := u.fill(s, offers, preferred); ok {
+		if taken, ok := u.fill(s, offers, bias); ok {
 			slices.SortFunc(taken, func(a, b offer) int { return a.node - b.node })
+			layOutTasks(s, taken)
 			return u.allocate(s, taken), true
 		}
 		if u.config.Select.Linear {
@@ -85,6 +95,28 @@ func (u *Use) choose(s *Shape, candidates, preferred *bitset.BitSet) (Allocation
 		offers = u.dropLeast(s, offers)
 	}
 	return Allocation{}, false
+}
+
+// layOutTasks deals the tasks out over the nodes in turn, first while they fit and then regardless.
+// Each node keeps only the CPUs that its tasks use.
+func layOutTasks(s *Shape, taken []offer) {
+	if s.Whole || len(taken) == 1 {
+		return
+	}
+	tasks, left := make([]int, len(taken)), s.CPUs/s.CPUsPerTask
+	for crowding := false; left > 0; {
+		before := left
+		for i, o := range taken {
+			fits := (tasks[i]+1)*s.CPUsPerTask <= o.cpus && (s.TasksPerNode == 0 || tasks[i] < s.TasksPerNode)
+			if left > 0 && (fits || crowding) {
+				tasks[i], left = tasks[i]+1, left-1
+			}
+		}
+		crowding = crowding || left == before
+	}
+	for i, o := range taken {
+		taken[i].cpus = min(o.cpus, max(tasks[i]*s.CPUsPerTask, s.CPUsPerNode, o.gpus*s.CPUsPerGPU))
+	}
 }
 
 // dropLeast leaves out the nodes that offer least, so that a retry needs fewer nodes.
@@ -113,7 +145,7 @@ func (u *Use) dropLeast(s *Shape, offers []offer) []offer {
 }
 
 // fill takes from the offers until the job has what it needs.
-func (u *Use) fill(s *Shape, offers []offer, preferred *bitset.BitSet) ([]offer, bool) {
+func (u *Use) fill(s *Shape, offers []offer, bias Bias) ([]offer, bool) {
 	n := need{shape: s, cpus: s.CPUs, nodes: s.WantNodes, gpus: s.GPUs.Count}
 	for _, o := range offers {
 		if slices.Contains(s.Required, o.node) {
@@ -123,26 +155,26 @@ func (u *Use) fill(s *Shape, offers []offer, preferred *bitset.BitSet) ([]offer,
 	if len(n.taken) < len(s.Required) || len(n.taken) > s.MaxNodes {
 		return nil, false
 	}
-	if order := u.order(s, preferred); order != nil {
+	if order := u.order(s, bias); order != nil {
 		n.takeFrom(slices.SortedStableFunc(slices.Values(offers), func(a, b offer) int {
-			return cmp.Or(cmp.Compare(u.config.Nodes[a.node].Weight, u.config.Nodes[b.node].Weight), order(a, b))
+			return cmp.Or(cmp.Compare(u.weight(a.node, bias), u.weight(b.node, bias)), order(a, b))
 		}))
 	} else {
-		u.bestFit(&n, offers)
+		u.bestFit(&n, offers, bias)
 	}
 	return n.taken, n.cpus <= 0 && n.gpus <= 0 && len(n.taken) >= s.MinNodes
 }
 
 // order is how cons_tres ranks nodes of one weight for this job, or nil if it goes by best fit.
-func (u *Use) order(s *Shape, preferred *bitset.BitSet) func(a, b offer) int {
+func (u *Use) order(s *Shape, bias Bias) func(a, b offer) int {
 	switch {
 	case u.config.Select.Linear || s.Contiguous:
 		return nil
 	case s.MaxNodes == 1 && u.release.OneNodeFirstFit:
 		return func(offer, offer) int { return 0 }
-	case preferred != nil:
+	case bias.Busy != nil:
 		rank := map[bool]int{true: 0, false: 1}
-		return func(a, b offer) int { return rank[preferred.Test(uint(a.node))] - rank[preferred.Test(uint(b.node))] }
+		return func(a, b offer) int { return rank[bias.Busy.Test(uint(a.node))] - rank[bias.Busy.Test(uint(b.node))] }
 	case s.LeastLoaded:
 		return func(a, b offer) int {
 			return u.freeCPUs(b.node, s)*u.config.Nodes[a.node].CPUs - u.freeCPUs(a.node, s)*u.config.Nodes[b.node].CPUs
@@ -174,7 +206,7 @@ func (n *need) take(o offer) {
 		o.gpus = 0
 	}
 	if !s.Whole {
-		o.cpus = min(o.cpus, max(n.cpus-toCome*s.CPUsPerNode, s.CPUsPerNode, o.gpus*s.CPUsPerGPU))
+		o.cpus = min(o.cpus, max(n.cpus-toCome, s.CPUsPerNode, o.gpus*s.CPUsPerGPU))
 	}
 	n.taken = append(n.taken, o)
 	n.cpus, n.nodes, n.gpus = n.cpus-o.cpus, n.nodes-1, n.gpus-o.gpus

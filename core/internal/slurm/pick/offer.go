@@ -75,7 +75,12 @@ func (u *Use) offer(node int, s *Shape) (offer, Lack) {
 	if tasks == 0 {
 		return o, GPUs
 	}
-	o.cpus = max(tasks*s.CPUsPerTask, s.CPUsPerNode)
+	switch {
+	case !u.release.OffersAllFreeCPUs || u.config.Select.Linear || s.GPUsPerTask.Count > 0:
+		o.cpus = max(tasks*s.CPUsPerTask, s.CPUsPerNode)
+	case u.config.Select.Memory && s.MemoryPerCPU > 0:
+		o.cpus = max(o.cpus-o.cpus%s.CPUsPerTask, s.CPUsPerNode)
+	}
 	return o, Nothing
 }
 

@@ -27,15 +27,18 @@ type Release struct {
 	AcceptsTooManyTasks      bool // more than MaxNodes can hold, which then wait as PartitionNodeLimit
 
 	// The main scheduler and its reasons.
-	PassInNextSecond      bool // no pass follows a command or a job's end within the same second
-	BlockedHetjobEndsPass bool
-	FlexBlocksPartition   bool // as well as its reservation
-	MaintenanceWording    bool // "ReqNodeNotAvail, Reserved for maintenance"
-	ListsOnlyDownNodes    bool // after "UnavailableNodes:"
+	PassInNextSecond        bool // no pass follows a command or a job's end within the same second
+	BlockedHetjobEndsPass   bool
+	PassClearsHetjobReasons bool // a met dependency, say, which otherwise shows until the next cycle
+	FlexBlocksPartition     bool // as well as its reservation
+	MaintenanceWording      bool // "ReqNodeNotAvail, Reserved for maintenance"
+	ListsOnlyDownNodes      bool // after "UnavailableNodes:"
 
 	// Choosing nodes under cons_tres.
-	OneNodeFirstFit  bool // a job that can have only one node takes the first that holds it
-	DropsNodesSingly bool // when it retries without the nodes that offer least
+	OneNodeFirstFit    bool // a job that can have only one node takes the first that holds it
+	OffersAllFreeCPUs  bool // and not whole tasks, so that a job can get fewer CPUs than it asked for
+	GPUJobsLeaveWeight bool // nodes tried for a job with GPUs stay lighter for the estimates that follow
+	DropsNodesSingly   bool // when it retries without the nodes that offer least
 
 	// The estimate under cons_tres.
 	EstimateFromTrial     bool // from the trial time to the next one, and not from the present on
@@ -70,10 +73,11 @@ type Release struct {
 	MaxJobTestAfterStart   bool
 	BackfillWritesLicenses bool
 
-	// Backfill's pauses.
-	LongPauses     bool // a whole bf_interval after 5 s of work
-	RestartsAtOnce bool // when a cycle is abandoned
-	HasContinue    bool // bf_continue exists
+	// Backfill's timer and pauses.
+	OnlyQueueKeepsCycles bool // jobs that are left out of it do not keep a cycle from being put off
+	LongPauses           bool // a whole bf_interval after 5 s of work
+	RestartsAtOnce       bool // when a cycle is abandoned
+	HasContinue          bool // bf_continue exists
 }
 
 // The table. Where the release that brought a change has not been traced, it is put at the first
@@ -100,6 +104,8 @@ func table(since func(release string) bool) Release {
 		JumpsMaintenance:         since("19.05.3"),
 		TimeMinExact:             since("20.02.5") && !since("25.05.3"),
 		ResvTrialRoundedUp:       since("20.11"),
+		PassClearsHetjobReasons:  since("22.05"), // not traced
+		OnlyQueueKeepsCycles:     since("22.05"), // not traced
 		RoundsTableEnds:          since("22.05"), // not traced
 		TableSizeOption:          since("22.05"), // not traced
 		DefaultMaxJobTest:        maxJobTest,     // not traced
@@ -118,6 +124,8 @@ func table(since func(release string) bool) Release {
 		ListsOnlyDownNodes:       since("24.11.2"),
 		EstimateOfChosenNodes:    since("25.05.1"),
 		OneNodeFirstFit:          since("26.05"),
+		OffersAllFreeCPUs:        !since("26.05"),
+		GPUJobsLeaveWeight:       !since("26.05"),
 		DropsNodesSingly:         since("26.05"), // not traced, like all below
 		AcceptsTooManyTasks:      since("26.05"),
 		PassInNextSecond:         since("26.05"),
