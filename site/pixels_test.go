@@ -5,9 +5,9 @@ import "image"
 // Colours of the light theme.
 const (
 	firstJob  = 0x2467a8
-	secondJob = 0xa36400
+	secondJob = 0x9c6a00
 	thirdJob  = 0x0b7a62
-	alarm     = 0xc62f1e
+	alarm     = 0xcc1f45
 )
 
 func rgbAt(picture image.Image, x, y int) int {

@@ -25,6 +25,9 @@ func (d *drawing) legend(width float64) float64 {
 			x, y = 0, y+20
 		}
 		d.box(ground, 0, rect{x, y - 7, 21, 14}, entry.style)
+		if entry.style == t.obstacle() {
+			d.cross(0, rect{x, y - 7, 21, 14})
+		}
 		d.label(labels, 0, x+26, y, entry.name, t.small())
 		x += w + min(width/45, 18)
 	}

@@ -16,7 +16,7 @@ const fewBlocks = 300
 func (d *drawing) jobs() {
 	specks := newSpecks(d.plot.rect, len(d.blocks))
 	for _, b := range d.blocks {
-		if !d.singledOut(b.job) && specks.absorb(b, d.plot.xOf(d.world.Now)) {
+		if !d.isSelected(b.job) && !d.isSubject(b.job) && specks.absorb(b, d.plot.xOf(d.world.Now)) {
 			continue
 		}
 		area := d.boxOf(b)
@@ -25,8 +25,10 @@ func (d *drawing) jobs() {
 		} else {
 			d.run(b, area)
 		}
-		if d.singledOut(b.job) {
-			d.box(marks, key("ring", b.job.Index, b.part), area.inset(-2, -2), shape.Shape{Ink: d.theme.ink, Size: 2, Radius: 4})
+		if d.isSelected(b.job) {
+			d.box(marks, key("ring", b.job.Index, b.part), area.inset(-3, -3), shape.Shape{Ink: d.theme.ink, Size: 2, Radius: 5})
+		} else if d.isSubject(b.job) {
+			d.box(marks, key("glow", b.job.Index, b.part), area.inset(-4, -4), d.theme.glow(d.colors[b.job.Index]))
 		}
 		d.targets = append(d.targets, target{area, b.job.Index})
 	}
@@ -34,12 +36,16 @@ func (d *drawing) jobs() {
 	d.ties()
 }
 
-// singledOut says whether the job is selected, or has just started, ended or been planned.
-func (d *drawing) singledOut(job *sim.Job) bool {
-	if d.selected != nil && d.selected.Index == job.Index {
-		return true
+func (d *drawing) isSelected(job *sim.Job) bool {
+	return d.selected != nil && d.selected.Index == job.Index
+}
+
+// isSubject says whether the step has just settled the job's fate.
+func (d *drawing) isSubject(job *sim.Job) bool {
+	if d.step == nil || d.step.Kind == sim.Examined || d.step.Kind == sim.Rejected {
+		return false
 	}
-	return d.step != nil && d.step.Job == job.Index && (d.step.Kind == sim.Started || d.step.Kind == sim.Planned || d.step.Kind == sim.Ended)
+	return d.step.Job == job.Index || (d.step.Kind == sim.Passed && slices.Contains(d.step.Jobs, job.Index))
 }
 
 // boxOf is a block less its margins. A plan is slimmer than a run, so that both show where the
@@ -68,20 +74,23 @@ func (d *drawing) run(b block, area rect) {
 	rest := rect{done.right(), area.y, area.w - done.w, area.h}
 	switch {
 	case b.job.State != sim.Running || b.until <= d.world.Now:
-		d.name(b, done, d.theme.paper, b.job.User)
+		d.name(b, done, d.theme.paper, 0, b.job.User)
 	case done.w > rest.w:
-		d.name(b, done, d.theme.paper, "running")
+		d.name(b, done, d.theme.paper, 0, "running")
+	case b.job.Leader != sim.NoJob: // once for each component, more would be noise
+		d.name(b, rest, d.theme.ink, d.theme.limit(color).Fill, "running")
 	default:
-		d.name(b, rest, d.theme.ink, "running, until "+d.say(b.until)+" at the latest", "running")
+		d.name(b, rest, d.theme.ink, d.theme.limit(color).Fill, "running, until "+d.say(b.until)+" at the latest", "running")
 	}
 }
 
 func (d *drawing) plan(b block, area rect) {
-	d.box(bars, key("job", b.job.Index, b.part), area, d.theme.plan(d.colors[b.job.Index]))
+	style := d.theme.plan(d.colors[b.job.Index])
+	d.box(bars, key("job", b.job.Index, b.part), area, style)
 	if b.from == d.world.Now && d.idle(b.band) {
-		d.name(b, area, d.theme.ink, "idle, but promised to this job", "idle, but promised", "promised")
+		d.name(b, area, d.theme.ink, style.Fill, "promised, though the node is idle", "promised, but idle", "promised")
 	} else {
-		d.name(b, area, d.theme.ink, "planned")
+		d.name(b, area, d.theme.ink, style.Fill, "planned")
 	}
 }
 
@@ -93,10 +102,11 @@ func (d *drawing) idle(on band) bool {
 }
 
 // name writes a job's id in its box, with the first remark that fits, or else beside the box.
-func (d *drawing) name(b block, area rect, ink shape.Color, remarks ...string) {
+func (d *drawing) name(b block, area rect, ink, plate shape.Color, remarks ...string) {
 	if area.h < 12 {
 		return
 	}
+	area = d.uncovered(area)
 	font := shape.Shape{Size: float32(min(14, int(area.h)-2)), Bold: true, Ink: ink}
 	if d.plot.w < narrow {
 		font.Size = min(font.Size, 12)
@@ -112,13 +122,23 @@ func (d *drawing) name(b block, area rect, ink shape.Color, remarks ...string) {
 		if !d.vacant(text) {
 			return
 		}
-	} else if b.planned {
-		d.box(bars, key("plate", b.job.Index, b.part), text.inset(-3, 0).within(area.inset(2, 2)), shape.Shape{Fill: d.theme.plan(d.colors[b.job.Index]).Fill})
+	} else if plate != 0 {
+		d.box(plates, key("plate", b.job.Index, b.part), text.inset(-3, 0).within(area.inset(2, 2)), shape.Shape{Fill: plate})
 	}
 	d.label(labels, key("id", b.job.Index, b.part), text.x, area.middle(), b.job.ID, font)
 	if remark != "" {
 		d.label(labels, key(remark, b.job.Index, b.part), text.x+w+7, area.middle(), remark, plain)
 	}
+}
+
+// uncovered is the part of a box right of a short trial, if that leaves room for a label.
+func (d *drawing) uncovered(area rect) rect {
+	for _, c := range d.covered {
+		if c.overlaps(rect{area.x, area.middle() - 1, 12, 2}) && area.right()-c.right() >= 40 {
+			area.x, area.w = c.right(), area.right()-c.right()
+		}
+	}
+	return area
 }
 
 // vacant says whether r lies in the plot, and clear of every job.

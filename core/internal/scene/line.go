@@ -89,7 +89,7 @@ func (d *drawing) chip(job *sim.Job, r rect, unreached bool) {
 	d.box(bars, key("chip", job.Index), r, style)
 	d.label(labels, key("chip id", job.Index), r.x+r.w/2, r.middle(), job.ID, font)
 	d.targets = append(d.targets, target{r, job.Index})
-	if d.selected != nil && d.selected.Index == job.Index {
+	if d.isSelected(job) {
 		d.box(marks, key("chip ring"), r.inset(-3, -3), shape.Shape{Ink: d.theme.ink, Size: 2, Radius: 8})
 	}
 }

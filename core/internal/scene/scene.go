@@ -41,6 +41,7 @@ type target struct {
 const (
 	ground = iota
 	bars
+	plates // keep lines and patterns from under labels
 	marks
 	labels
 	front

@@ -17,13 +17,13 @@ type theme struct {
 var (
 	light = theme{
 		paper: 0xfcfaf6ff, lane: 0xf3f0e9ff, past: 0xe9e5dbff, grid: 0x22201c14,
-		ink: 0x22201cff, muted: 0x6a655bff, alarm: 0xc62f1eff,
-		jobs: []shape.Color{0x2467a8ff, 0xa36400ff, 0x0b7a62ff, 0x94509aff, 0x55606eff, 0x697413ff, 0x5a55bdff},
+		ink: 0x22201cff, muted: 0x6a655bff, alarm: 0xcc1f45ff,
+		jobs: []shape.Color{0x2467a8ff, 0x9c6a00ff, 0x0b7a62ff, 0x7d55b5ff, 0x55606eff, 0x697413ff, 0x16758fff},
 	}
 	dark = theme{
 		paper: 0x17181bff, lane: 0x212227ff, past: 0x2b2c33ff, grid: 0xece8df14,
-		ink: 0xece8dfff, muted: 0xa5a299ff, alarm: 0xff7a68ff,
-		jobs: []shape.Color{0x6fb1f0ff, 0xe9b04dff, 0x4cc7a6ff, 0xd79bdcff, 0xa9b4c2ff, 0xb9c660ff, 0xa6a2f7ff},
+		ink: 0xece8dfff, muted: 0xa5a299ff, alarm: 0xff6f8bff,
+		jobs: []shape.Color{0x6fb1f0ff, 0xe9b04dff, 0x4cc7a6ff, 0xc0a0f2ff, 0xa9b4c2ff, 0xb9c660ff, 0x62c6e0ff},
 	}
 )
 
@@ -75,11 +75,16 @@ func (t *theme) outage() shape.Shape {
 }
 
 func (t *theme) ghost(color shape.Color) shape.Shape {
-	return shape.Shape{Fill: color.Fade(0.14), Ink: color, Size: 2.5, Radius: 7}
+	return shape.Shape{Fill: color.Fade(0.16), Ink: color, Size: 3, Radius: 6}
 }
 
 func (t *theme) obstacle() shape.Shape {
-	return shape.Shape{Fill: t.alarm.Fade(0.2), Ink: t.alarm, Size: 2, Radius: 2}
+	return shape.Shape{Fill: t.tint(t.alarm, 0.16).Fade(0.72), Ink: t.alarm, Size: 1.5, Radius: 2}
+}
+
+// glow lies round what a step is about.
+func (t *theme) glow(color shape.Color) shape.Shape {
+	return shape.Shape{Ink: color.Fade(0.38), Size: 4, Radius: 7}
 }
 
 func (t *theme) small() shape.Shape { return shape.Shape{Size: 12, Ink: t.muted} }

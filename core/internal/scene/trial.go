@@ -5,24 +5,28 @@ import (
 
 	"whywait/core/internal/clock"
 	"whywait/core/internal/sim"
+	"whywait/core/shape"
 )
 
-// trial draws the job that is being tried as a ghost, and lights up what keeps it out.
+// trial lights up what keeps a job out, and draws the job over that as a ghost.
 func (d *drawing) trial() {
-	switch {
-	case d.step == nil:
+	if d.step == nil {
 		return
-	case d.step.Kind == sim.Rejected:
-		d.ghost(d.world.Jobs[d.step.Job], "here?")
-	case d.step.Kind == sim.Passed && len(d.step.Nodes) > 0 && d.step.At < clock.Never:
-		d.ghost(d.world.Jobs[d.step.Job], "gets no promise")
-	case d.step.Kind == sim.Surveyed:
-		for i, b := range bandsOf(d.step.Nodes) {
-			d.box(marks, key("survey", i), d.plot.area(b, d.step.At, d.step.Until), d.theme.ghost(d.theme.muted))
-		}
 	}
 	for i, blocker := range d.step.Blockers {
-		d.obstacle(i, blocker)
+		if blocker.Job == sim.NoJob || !d.isSubject(d.world.Jobs[blocker.Job]) {
+			d.obstacle(i, blocker)
+		}
+	}
+	switch step := d.step; {
+	case step.Kind == sim.Rejected:
+		d.ghost(d.world.Jobs[step.Job], "here?")
+	case step.Kind == sim.Passed && len(step.Nodes) > 0 && step.At < step.Until:
+		d.ghost(d.world.Jobs[step.Job], "gets no promise")
+	case step.Kind == sim.Surveyed:
+		for i, b := range bandsOf(step.Nodes) {
+			d.box(marks, key("survey", i), d.plot.area(b, step.At, step.Until), d.theme.ghost(d.theme.muted))
+		}
 	}
 }
 
@@ -40,12 +44,13 @@ func (d *drawing) ghost(job *sim.Job, remark string) {
 			continue
 		}
 		last = area.inset(-2, -1)
-		d.box(marks, key("job", job.Index, i), last, d.theme.ghost(color))
+		d.box(front, key("halo", job.Index, i), last.inset(-1.5, -1.5), shape.Shape{Ink: d.theme.paper, Size: 6, Radius: 7.5})
+		d.box(front, key("job", job.Index, i), last, d.theme.ghost(color))
 		d.covered = append(d.covered, last)
 		d.targets = append(d.targets, target{last, job.Index})
 	}
 	if !last.empty() {
-		d.tag("trial", job.Index, last.x+8, last.bottom()-3, job.ID+" "+remark, color, d.theme.paper)
+		d.tag("trial", job.Index, last.x+min(last.w/4, 10), last.bottom()+1, job.ID+" "+remark, color, d.theme.paper)
 	}
 }
 
@@ -61,10 +66,21 @@ func (d *drawing) obstacle(n int, blocker sim.Blocker) {
 	for i, b := range bandsOf(blocker.Nodes) {
 		// Ends that only touch are in the way too, and must be seen.
 		area := d.plot.area(b, min(from, until), max(until, from+1)).inset(0, d.plot.gap())
-		if !area.empty() {
-			area.w = max(area.w, 5)
-			d.box(marks, key("obstacle", n, i, blocker.Job), area, d.theme.obstacle())
+		if area.empty() {
+			continue
 		}
+		area.w = max(area.w, 5)
+		d.box(marks, key("obstacle", n, i, blocker.Job), area, d.theme.obstacle())
+		d.cross(key("cross", n, i, blocker.Job), area)
+		d.covered = append(d.covered, area)
+	}
+}
+
+// cross marks an obstacle for those who cannot tell red.
+func (d *drawing) cross(key uint32, area rect) {
+	if size := min(area.w, area.h+2, 22); size >= 12 {
+		font := shape.Shape{Size: float32(int(size)), Ink: d.theme.alarm, Align: shape.Center}
+		d.label(labels, key, max(area.right()-18, area.x+area.w/2), area.middle(), "×", font)
 	}
 }
 
