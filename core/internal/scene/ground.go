@@ -151,6 +151,7 @@ func (d *drawing) closures() {
 	closure := func(role string, n int, area rect, style shape.Shape, texts ...string) {
 		area = area.inset(0, min(p.gap(), 1))
 		d.box(ground, key(role, n), area, style)
+		area.h = min(area.h, max(p.row, namedRow)) // the name goes in its first row
 		font := shape.Shape{Size: 12, Bold: true, Ink: d.theme.ink, Align: shape.Center}
 		if text := fitting(area.w-10, font, texts...); text != "" && area.h >= namedRow-2 {
 			w := textWidth(text, font) + 8

@@ -73,10 +73,15 @@ func (d *drawing) label(layer int, key uint32, x, y float64, text string, font s
 	d.layers[layer] = append(d.layers[layer], font)
 }
 
+var tagFont = shape.Shape{Size: 12, Bold: true, Align: shape.Center}
+
+func tagWidth(text string) float64 { return textWidth(text, tagFont) + 14 }
+
 // tag writes text on a small plate that begins at x, and moves left if it would leave the picture.
 func (d *drawing) tag(role string, n int, x, y float64, text string, plate, ink shape.Color) rect {
-	font := shape.Shape{Size: 12, Bold: true, Ink: ink, Align: shape.Center}
-	r := rect{x, y - 10, textWidth(text, font) + 14, 20}
+	font := tagFont
+	font.Ink = ink
+	r := rect{x, y - 10, tagWidth(text), 20}
 	r.x = max(min(x, d.plot.right()-r.w), 0)
 	d.box(front, key(role, n), r, shape.Shape{Fill: plate, Radius: 4})
 	d.label(frontLabels, key(role+" text", n), r.x+r.w/2, y, text, font)

@@ -77,6 +77,8 @@ func (p plot) gap() float64 { return math.Floor(min(p.row/12, 3)) }
 // band is a stretch of the axis of nodes: node 2 lies from 2 to 3, and half its CPUs from 2 to 2.5.
 type band struct{ top, bottom float64 }
 
+func (b band) holds(node int) bool { return b.top < float64(node+1) && float64(node) < b.bottom }
+
 // join adds a band, as part of the last one if they touch.
 func join(bands []band, b band) []band {
 	if last := len(bands) - 1; last >= 0 && bands[last].bottom == b.top {

@@ -2,6 +2,7 @@ package scene
 
 import (
 	"fmt"
+	"slices"
 
 	"whywait/core/internal/clock"
 	"whywait/core/internal/sim"
@@ -45,13 +46,34 @@ func (d *drawing) ghost(job *sim.Job, remark string) {
 		}
 		last = area.inset(-2, -1)
 		d.box(front, key("halo", job.Index, i), last.inset(-1.5, -1.5), shape.Shape{Ink: d.theme.paper, Size: 6, Radius: 7.5})
-		d.box(front, key("job", job.Index, i), last, d.theme.ghost(color))
+		// Its fill goes under the obstacles, which it would turn to mud.
+		frame := d.theme.ghost(color)
+		d.box(ground, key("ghost", job.Index, i), last, shape.Shape{Fill: frame.Fill, Radius: frame.Radius})
+		frame.Fill = 0
+		d.box(front, key("job", job.Index, i), last, frame)
 		d.covered = append(d.covered, last)
 		d.targets = append(d.targets, target{last, job.Index})
 	}
 	if !last.empty() {
-		d.tag("trial", job.Index, last.x+min(last.w/4, 10), last.bottom()+1, job.ID+" "+remark, color, d.theme.paper)
+		text := job.ID + " " + remark
+		x, y := d.beside(last, tagWidth(text))
+		d.covered = append(d.covered, d.tag("trial", job.Index, x, y, text, color, d.theme.paper))
 	}
+}
+
+// beside finds a place for the ghost's tag that hides no job: within it, left, right, or on its edge.
+func (d *drawing) beside(ghost rect, width float64) (x, y float64) {
+	y = ghost.bottom() - min(d.plot.row, ghost.h)/2
+	places := []float64{ghost.x - width + 2, ghost.right() - 2}
+	if ghost.w > width+20 {
+		places = slices.Insert(places, 0, ghost.x+10)
+	}
+	for _, x := range places {
+		if d.clear(rect{x, y - 10, width, 20}.inset(3, 0)) {
+			return x, y
+		}
+	}
+	return ghost.x + min(ghost.w/4, 10), ghost.y
 }
 
 // obstacle lights the part of a blocker that the trial runs into, or all of it if there is no trial.
@@ -70,8 +92,13 @@ func (d *drawing) obstacle(n int, blocker sim.Blocker) {
 			continue
 		}
 		area.w = max(area.w, 5)
-		d.box(marks, key("obstacle", n, i, blocker.Job), area, d.theme.obstacle())
-		d.cross(key("cross", n, i, blocker.Job), area)
+		style := d.theme.obstacle()
+		if len(d.step.Nodes) > 0 && !slices.ContainsFunc(d.step.Nodes, b.holds) {
+			style.Fill = style.Fill.Fade(0.25) // it only keeps the job from moving there
+		}
+		d.box(marks, key("obstacle", n, i, blocker.Job), area, style)
+		lastRow := min(d.plot.row, area.h)
+		d.cross(key("cross", n, i, blocker.Job), rect{area.x, area.bottom() - lastRow, area.w, lastRow})
 		d.covered = append(d.covered, area)
 	}
 }

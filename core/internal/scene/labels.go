@@ -1,0 +1,103 @@
+package scene
+
+import (
+	"slices"
+
+	"whywait/core/internal/clock"
+	"whywait/core/shape"
+)
+
+// idle says whether nothing runs on the band's nodes.
+func (d *drawing) idle(on band) bool {
+	return len(d.blocks) <= fewBlocks && !slices.ContainsFunc(d.blocks, func(b block) bool {
+		return !b.planned && b.until > d.world.Now && b.band.top < on.bottom && on.top < b.band.bottom
+	})
+}
+
+// name writes a job's id in its box, with the first remark that fits, or else beside the box.
+func (d *drawing) name(b block, area rect, ink, plate shape.Color, remarks ...string) {
+	if area.h < 12 {
+		return
+	}
+	area = d.uncovered(area)
+	font := shape.Shape{Size: float32(min(14, int(area.h)-2)), Bold: true, Ink: ink}
+	if d.plot.w < narrow {
+		font.Size = min(font.Size, 12)
+	}
+	w, plain := textWidth(b.job.ID, font), shape.Shape{Size: min(font.Size, 12.5), Ink: ink}
+	text := rect{area.x + min(10, (area.w-w)/2), area.middle() - 8, w, 16}
+	remark := fitting(area.w-w-26, plain, remarks...)
+	if remark != "" {
+		text.w += 7 + textWidth(remark, plain)
+	}
+	if w+4 > area.w {
+		text.x, font.Ink = area.right()+5, d.theme.ink
+		if !d.vacant(text) {
+			return
+		}
+	} else if plate != 0 {
+		d.box(plates, key("plate", b.job.Index, b.part), text.inset(-3, 0).within(area.inset(2, 2)), shape.Shape{Fill: plate})
+	}
+	d.label(labels, key("id", b.job.Index, b.part), text.x, area.middle(), b.job.ID, font)
+	if remark != "" {
+		d.label(labels, key(remark, b.job.Index, b.part), text.x+w+7, area.middle(), remark, plain)
+	}
+}
+
+// uncovered is the part of a box right of a short trial, if that leaves room for a label.
+func (d *drawing) uncovered(area rect) rect {
+	for _, c := range d.covered {
+		if c.overlaps(rect{area.x, area.middle() - 1, 12, 2}) && area.right()-c.right() >= 40 {
+			area.x, area.w = c.right(), area.right()-c.right()
+		}
+	}
+	return area
+}
+
+// clear says whether r lies in the plot, and over no job.
+func (d *drawing) clear(r rect) bool {
+	return len(d.blocks) <= fewBlocks && r.x >= d.plot.x && r.right() <= d.plot.right() &&
+		!slices.ContainsFunc(d.blocks, func(b block) bool { return b.area.overlaps(r) })
+}
+
+// vacant says whether r is clear of the trial too.
+func (d *drawing) vacant(r rect) bool {
+	return d.clear(r) && !slices.ContainsFunc(d.covered, r.overlaps)
+}
+
+// idleNotes has each idle node that is promised from some later time say to whom.
+func (d *drawing) idleNotes() {
+	p, now, font := d.plot, d.world.Now, d.theme.small()
+	if p.row < namedRow || len(d.blocks) > fewBlocks {
+		return
+	}
+	for node := int(p.view.Top); float64(node) < p.view.Top+p.view.Rows; node++ {
+		row := band{float64(node), float64(node + 1)}
+		next := slices.IndexFunc(d.blocks, func(b block) bool { return b.planned && b.band.holds(node) })
+		if next < 0 || !d.idle(row) {
+			continue
+		}
+		b := d.blocks[next]
+		gap := p.area(row, now, min(b.from, d.closedFrom(node)))
+		text := fitting(gap.w-20, font, "idle, and promised to job "+b.job.ID+" from "+d.say(b.from), "idle, promised from "+d.say(b.from), "idle")
+		if text != "" && gap.h >= namedRow && d.vacant(rect{gap.x + 10, gap.middle() - 6, textWidth(text, font), 12}) {
+			d.label(labels, key("idle", node), gap.x+10, gap.middle(), text, font)
+		}
+	}
+}
+
+// closedFrom is when a reservation or an outage next takes the node.
+func (d *drawing) closedFrom(node int) clock.Time {
+	from := clock.Never
+	for _, r := range d.world.Reservations {
+		if r.Until > d.world.Now && slices.Contains(r.Nodes, node) {
+			from = min(from, r.From)
+		}
+	}
+	for _, o := range d.world.Outages {
+		if o.Until > d.world.Now && o.Node == node {
+			from = min(from, o.From)
+		}
+	}
+	return from
+}
