@@ -2,7 +2,6 @@ package site_test
 
 import (
 	"image"
-	"strings"
 	"testing"
 
 	"github.com/chromedp/chromedp"
@@ -162,53 +161,4 @@ func TestTwoViewersShareAnEngineAndAClock(t *testing.T) {
 		return [a, b].map(({ sight }) => sight.clock + " " + sight.sentence);
 	})()`)
 	assert.Equal(t, []string{"09:10 2 jobs are running, and 2 jobs are waiting.", "09:10 1 job is running, and 3 jobs are waiting."}, places)
-}
-
-const ownFile = `title: <b>Mine</b>
-model: {hetjob: replan}
-now: 1m
-config: |
-  NodeName=gpu[1-2] CPUs=4
-  PartitionName=batch Nodes=ALL Default=YES
-timeline:
-  - {at: 0s, user: "<i>ann</i>", do: "sbatch -t 30"}
-  - {at: 5s, do: "sbatch -p nowhere"}
-`
-
-func TestAMalformedFileGivesItsLineAndTheMendedOneOpens(t *testing.T) {
-	tab := browser.Open(t, basics, browser.Options{})
-	tab.Settle()
-	tab.Upload("mine.yaml", strings.Replace(ownFile, "at: 5s", "at: soon", 1))
-	tab.Wait(".alert:not([hidden])")
-	assert.Contains(t, tab.Text(".alert p"), `Could not open mine.yaml, line 9: at: "soon" is not a time`)
-	assert.Equal(t, `- {at: soon, do: "sbatch -p nowhere"}`, tab.Text(".alert pre"))
-	tab.Click("[name=next]")
-	assert.Contains(t, tab.Text(".place"), "step 2 of", "the scenario before it still works")
-
-	browser.Eval[bool](tab, `{
-		const dataTransfer = new DataTransfer();
-		dataTransfer.items.add(new File([%q], "mine.yaml"));
-		document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
-	}`, ownFile)
-	tab.Until(`document.querySelector("h1").textContent === "<b>Mine</b>"`)
-	tab.Wait(".alert[hidden]")
-	assert.Equal(t, "<i>ann</i>", tab.Text("tr[data-job='1'] td"))
-	assert.Contains(t, tab.Text(".what-ifs:not([hidden])"), "No release of Slurm does this")
-	assert.Contains(t, tab.Text(".notes:not([hidden])"), "“sbatch -p nowhere” was refused")
-}
-
-func TestWithoutTheEngineThePosterStaysAndThePageSaysWhy(t *testing.T) {
-	tab := browser.Open(t, hetjob, browser.Options{Missing: "engine.wasm.gz"})
-	tab.Wait(".alert:not([hidden])")
-	assert.Contains(t, tab.Text(".alert p"), "404")
-	tab.Until(`document.querySelector(".picture img").complete`)
-	assert.NotEmpty(t, pixelsOf(tab.Pixels(".picture"), firstJob))
-}
-
-func TestWithoutTheCanvasTheSVGStays(t *testing.T) {
-	tab := browser.Open(t, hetjob, browser.Options{Missing: "canvas.wasm.gz"})
-	tab.Settle()
-	tab.Wait(".picture:not(:has(iframe)) svg")
-	tab.Click("[name=next]")
-	assert.Contains(t, tab.Text(".place"), "step 2 of")
 }

@@ -1,9 +1,11 @@
 package scene
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"whywait/core/internal/clock"
 	"whywait/core/internal/sim"
@@ -88,7 +90,11 @@ func (d *drawing) present(x float64) {
 	default:
 		d.rule(marks, key("now"), x, p.y-6, p.bottom()+4, 2, t.ink)
 	}
-	tag := d.tag("now tag", 0, max(x-46, p.x-8), p.y-14, text, t.ink, t.paper)
+	left := max(x-46, p.x-8)
+	if p.view.Magnify > 1 {
+		left = max(left, min(x-8, 60)) // room to say so
+	}
+	tag := d.tag("now tag", 0, left, p.y-14, text, t.ink, t.paper)
 
 	font := t.small()
 	font.Align = shape.Right
@@ -147,28 +153,34 @@ func reservedBands(w *sim.World, r sim.Reservation) (bands []band) {
 
 // closures draws the reservations, and the nodes that are drained or down.
 func (d *drawing) closures() {
-	p := d.plot
-	closure := func(role string, n int, area rect, style shape.Shape, texts ...string) {
-		area = area.inset(0, min(p.gap(), 1))
-		d.box(ground, key(role, n), area, style)
-		area.h = min(area.h, max(p.row, namedRow)) // the name goes in its first row
-		font := shape.Shape{Size: 12, Bold: true, Ink: d.theme.ink, Align: shape.Center}
-		if text := fitting(area.w-10, font, texts...); text != "" && area.h >= namedRow-2 {
-			w := textWidth(text, font) + 8
-			d.box(ground, key(role+" plate", n), rect{area.x + (area.w-w)/2, area.middle() - 9, w, 18}, shape.Shape{Fill: d.theme.paper, Radius: 3})
-			d.label(labels, key(role+" name", n), area.x+area.w/2, area.middle(), text, font)
-		}
-	}
 	for i, r := range d.world.Reservations {
 		for k, b := range reservedBands(d.world, r) {
-			closure(fmt.Sprint("reservation ", i), k, p.area(b, r.From, r.Until), d.theme.reservation(), "reservation "+r.Name, r.Name)
+			d.closure(key("reservation", i, k), d.plot.area(b, r.From, r.Until), d.theme.reservation(), "reservation "+r.Name, r.Name)
 		}
 	}
 	for i, o := range d.world.Outages {
-		texts := []string{o.State}
-		if o.Reason != "" {
-			texts = []string{o.State + ": " + o.Reason, o.State}
-		}
-		closure("outage", i, p.area(bandsOf([]int{o.Node})[0], o.From, o.Until), d.theme.outage(), texts...)
+		area := d.plot.area(band{float64(o.Node), float64(o.Node + 1)}, o.From, o.Until)
+		d.closure(key("outage", i), area, d.theme.outage(), strings.TrimSuffix(o.State+": "+o.Reason, ": "), o.State)
 	}
+}
+
+// closure draws one, with its name in its first row or else beside it.
+func (d *drawing) closure(id uint32, area rect, style shape.Shape, long, short string) {
+	area = area.inset(0, min(d.plot.gap(), 1))
+	d.box(ground, id, area, style)
+	if area.h < namedRow-2 {
+		return
+	}
+	font := shape.Shape{Size: 12, Bold: true, Ink: d.theme.ink}
+	text := cmp.Or(fitting(area.w-10, font, long), short)
+	w, y := textWidth(text, font), area.y+min(area.h, max(d.plot.row, namedRow))/2
+	place := rect{area.x + (area.w-w)/2, y - 9, w, 18}
+	if w > area.w-10 {
+		if place.x = area.right() + 5; !d.clear(place) {
+			return
+		}
+	} else {
+		d.box(ground, key("closure plate", int(id)), place.inset(-4, 0), shape.Shape{Fill: d.theme.paper, Radius: 3})
+	}
+	d.label(labels, key("closure name", int(id)), place.x, y, text, font)
 }

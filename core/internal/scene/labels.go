@@ -31,7 +31,7 @@ func (d *drawing) name(b block, area rect, ink, plate shape.Color, remarks ...st
 		text.w += 7 + textWidth(remark, plain)
 	}
 	if w+4 > area.w {
-		text.x, font.Ink = area.right()+5, d.theme.ink
+		text.x, font.Ink = b.area.right()+7, d.theme.ink
 		if !d.vacant(text) {
 			return
 		}
@@ -80,7 +80,9 @@ func (d *drawing) idleNotes() {
 		b := d.blocks[next]
 		gap := p.area(row, now, min(b.from, d.closedFrom(node)))
 		text := fitting(gap.w-20, font, "idle, and promised to job "+b.job.ID+" from "+d.say(b.from), "idle, promised from "+d.say(b.from), "idle")
-		if text != "" && gap.h >= namedRow && d.vacant(rect{gap.x + 10, gap.middle() - 6, textWidth(text, font), 12}) {
+		place := rect{gap.x + 10, gap.middle() - 8, textWidth(text, font), 16}
+		if text != "" && gap.h >= namedRow && d.vacant(place) {
+			d.box(plates, key("idle plate", node), place, shape.Shape{Fill: d.theme.lane})
 			d.label(labels, key("idle", node), gap.x+10, gap.middle(), text, font)
 		}
 	}

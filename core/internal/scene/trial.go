@@ -56,6 +56,9 @@ func (d *drawing) ghost(job *sim.Job, remark string) {
 	}
 	if !last.empty() {
 		text := job.ID + " " + remark
+		if p.w < narrow && last.w < tagWidth(text) {
+			text = job.ID + "?"
+		}
 		x, y := d.beside(last, tagWidth(text))
 		d.covered = append(d.covered, d.tag("trial", job.Index, x, y, text, color, d.theme.paper))
 	}

@@ -1,5 +1,5 @@
 // A viewer shows one run. It keeps what is looked at, asks the engine for the sight of it, and hands
-// that to its parts. It fires "sight" after each. A Comparison puts several on one clock.
+// that to its parts. It fires "sight" after each, and on pausing. A Comparison puts several on one clock.
 import { Controls } from "./controls.js";
 import { darkScheme, find } from "./dom.js";
 import { bindGestures } from "./gestures.js";
@@ -14,6 +14,7 @@ import { Queue } from "./queue.js";
 
 const stepEase = 550; // milliseconds
 const quickEase = 140;
+const besideRows = 440; // pixels that the header, the sentence and the buttons need of the window
 let viewers = 0;
 
 export class Viewer extends EventTarget {
@@ -56,7 +57,10 @@ export class Viewer extends EventTarget {
     this.#controls = new Controls(root, this);
     this.#queue = new Queue(find(root, ".ledger"), this);
     this.notices = new Notices(root);
-    this.player = new Player(this, (playing) => this.#controls.showPlaying(playing));
+    this.player = new Player(this, (playing) => {
+      this.#controls.showPlaying(playing);
+      if (!playing) this.dispatchEvent(new Event("sight"));
+    });
     bindGestures(this.#area, this);
     bindKeys(this.#area, pictureKeys, this);
     new ResizeObserver(() => this.show({}, 0)).observe(this.#area);
@@ -198,7 +202,7 @@ export class Viewer extends EventTarget {
       ...this.gaze,
       selected: this.#hovered || this.gaze.selected,
       width: this.#area.clientWidth,
-      height: Math.max(Math.round(innerHeight * 0.45), 200),
+      height: Math.max(innerHeight - besideRows, 190),
       dark: darkScheme.matches,
       svg: this.#picture.needsSVG,
       ...this.layout,

@@ -1,0 +1,95 @@
+package site_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"whywait/site/internal/browser"
+)
+
+const ownFile = `title: <b>Mine</b>
+model: {hetjob: replan}
+now: 1m
+config: |
+  NodeName=gpu[1-2] CPUs=4
+  PartitionName=batch Nodes=ALL Default=YES
+timeline:
+  - {at: 0s, user: "<i>ann</i>", do: "sbatch -t 30"}
+  - {at: 5s, do: "sbatch -p nowhere"}
+`
+
+func TestAMalformedFileGivesItsLineAndTheMendedOneOpens(t *testing.T) {
+	tab := browser.Open(t, basics, browser.Options{})
+	tab.Settle()
+	tab.Upload("mine.yaml", strings.Replace(ownFile, "at: 5s", "at: soon", 1))
+	tab.Wait(".alert:not([hidden])")
+	assert.Contains(t, tab.Text(".alert p"), `Could not open mine.yaml, line 9: at: "soon" is not a time`)
+	assert.Equal(t, `- {at: soon, do: "sbatch -p nowhere"}`, tab.Text(".alert pre"))
+	tab.Click("[name=next]")
+	assert.Contains(t, tab.Text(".place"), "step 2 of", "the scenario before it still works")
+
+	browser.Eval[bool](tab, `{
+		const dataTransfer = new DataTransfer();
+		dataTransfer.items.add(new File([%q], "mine.yaml"));
+		document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+	}`, ownFile)
+	tab.Until(`document.querySelector("h1").textContent === "<b>Mine</b>"`)
+	tab.Wait(".alert[hidden]")
+	assert.Equal(t, "<i>ann</i>", tab.Text("tr[data-job='1'] td"))
+	assert.Contains(t, tab.Text(".what-ifs:not([hidden])"), "No release of Slurm does this")
+	assert.Contains(t, tab.Text(".notes:not([hidden])"), "“sbatch -p nowhere” was refused")
+}
+
+func TestWithoutTheEngineThePosterStaysAndThePageSaysWhy(t *testing.T) {
+	tab := browser.Open(t, hetjob, browser.Options{Missing: "engine.wasm.gz"})
+	tab.Wait(".alert:not([hidden])")
+	assert.Contains(t, tab.Text(".alert p"), "404")
+	tab.Until(`document.querySelector(".picture img").complete`)
+	assert.NotEmpty(t, pixelsOf(tab.Pixels(".picture"), firstJob))
+}
+
+func TestWithoutTheCanvasTheSVGStays(t *testing.T) {
+	tab := browser.Open(t, hetjob, browser.Options{Missing: "canvas.wasm.gz"})
+	tab.Settle()
+	tab.Wait(".picture:not(:has(iframe)) svg")
+	tab.Click("[name=next]")
+	assert.Contains(t, tab.Text(".place"), "step 2 of")
+}
+
+func TestALongRunCanBeCancelled(t *testing.T) {
+	tab := browser.Open(t, basics, browser.Options{})
+	tab.Settle()
+	browser.Eval[bool](tab, `{
+		const progress = document.querySelector(".progress");
+		new MutationObserver(() => {
+			window.cancelled ||= !progress.hidden;
+			progress.querySelector("button").click();
+		}).observe(progress, { attributes: true });
+		true;
+	}`)
+	tab.Upload("long.yaml", ownFile+`  - {at: 1h, do: "sbatch -t 1", repeat: 5000, every: 2m}`)
+	tab.Until(`window.cancelled && document.querySelector(".progress").hidden`)
+
+	tab.Click("[name=next]")
+	assert.Equal(t, "A short job slips ahead", tab.Text("h1"))
+	assert.Contains(t, tab.Text(".place"), "step 2 of")
+}
+
+func TestAWorkerThatDiesIsReplaced(t *testing.T) {
+	tab := browser.Open(t, basics, browser.Options{})
+	tab.Canvas()
+	browser.Eval[bool](tab, `{
+		const post = Worker.prototype.postMessage;
+		Worker.prototype.postMessage = function () {
+			Worker.prototype.postMessage = post;
+			this.dispatchEvent(new MessageEvent("message", { data: { died: "out of memory" } }));
+		};
+		true;
+	}`)
+	tab.Click("[name=next]")
+	assert.Equal(t, "The engine stopped: out of memory.", tab.Text(".alert:not([hidden]) p"))
+	tab.Click("[name=next]")
+	assert.Contains(t, tab.Text(".place"), "step 2 of")
+}
