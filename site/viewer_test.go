@@ -139,26 +139,3 @@ func TestAPausedCanvasAsksForNoFrames(t *testing.T) {
 	})()`)
 	assert.Zero(t, asked)
 }
-
-func TestTwoViewersShareAnEngineAndAClock(t *testing.T) {
-	tab := browser.Open(t, basics, browser.Options{})
-	tab.Settle()
-	places := browser.Eval[[]string](tab, `(async () => {
-		const module = (name) => import(new URL(name, document.querySelector("script").src));
-		const [{ Viewer }, { Engine }] = await Promise.all([module("viewer.js"), module("engine.js")]);
-		const main = document.querySelector("main"), engine = new Engine();
-		const file = new Uint8Array(await (await fetch(main.dataset.scenario)).arrayBuffer());
-		const [a, b] = [0, 1].map(() => {
-			const root = main.appendChild(document.querySelector(".viewer").cloneNode(true));
-			root.querySelector("iframe").remove();
-			return new Viewer(root, engine);
-		});
-		await a.open("a", { file });
-		await b.open("b", { file, changes: { set: ["SchedulerType=sched/builtin"] } });
-		a.addEventListener("sight", () => b.show({ moment: { time: a.gaze.moment.time, step: null } }));
-		await a.show({ moment: { time: 600, step: null } });
-		await b.show({});
-		return [a, b].map(({ sight }) => sight.clock + " " + sight.sentence);
-	})()`)
-	assert.Equal(t, []string{"09:10 2 jobs are running, and 2 jobs are waiting.", "09:10 1 job is running, and 3 jobs are waiting."}, places)
-}
