@@ -8,6 +8,10 @@ linters:
     - misspell
     - unconvert
   exclusions:
+    rules:
+      # Refusals are in the real scheduler's words, capitals and all.
+      - path: core/internal/(slurm|maui)/
+        text: ST1005
     paths:
       - node_modules
 issues:

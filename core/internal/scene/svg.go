@@ -38,7 +38,7 @@ type svgWriter struct {
 }
 
 func (out *svgWriter) printf(format string, args ...any) {
-	out.WriteString(fmt.Sprintf(format+"\n", args...))
+	fmt.Fprintf(&out.Builder, format+"\n", args...)
 }
 
 func (out *svgWriter) box(s shape.Shape) {
