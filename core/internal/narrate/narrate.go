@@ -52,11 +52,18 @@ func (t telling) submitted() string {
 	job := t.job()
 	switch {
 	case job.Leader != sim.NoJob:
-		return fmt.Sprintf("User %s submits %s, whose %d components must all start together.", job.User, t.hetjob(), len(t.w.Hetjob(job)))
+		return fmt.Sprintf("User %s submits %s, whose parts, %s, must all start together.", job.User, t.hetjob(), t.jobs(t.components()))
 	case len(t.Jobs) > 1:
 		return fmt.Sprintf("User %s submits an array of %d tasks, each of which wants %s.", job.User, len(t.Jobs), t.request(job))
 	}
 	return fmt.Sprintf("User %s submits %s, which wants %s.", job.User, t.who(), t.request(job))
+}
+
+func (t telling) components() (jobs []int) {
+	for _, component := range t.w.Hetjob(t.job()) {
+		jobs = append(jobs, component.Index)
+	}
+	return jobs
 }
 
 func (t telling) ended() string {

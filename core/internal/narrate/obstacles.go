@@ -25,7 +25,7 @@ func (t telling) grouped() []obstacle {
 		g := &groups[i]
 		g.Nodes, g.From = slices.Compact(slices.Sorted(slices.Values(slices.Concat(g.Nodes, b.Nodes)))), min(g.From, b.From)
 		if b.Job != sim.NoJob && !slices.Contains(g.jobs, b.Job) {
-			g.jobs = append(g.jobs, b.Job)
+			g.jobs = slices.Sorted(slices.Values(append(g.jobs, b.Job)))
 		}
 	}
 	return groups
@@ -101,11 +101,11 @@ func (t telling) tooSoon(o obstacle) string {
 	case o.From <= t.At:
 		return ""
 	case t.job().Limit == clock.Never:
-		return fmt.Sprintf(" from %s, and it has no time limit", t.at(o.From))
+		return fmt.Sprintf(" from %s, and %s has no time limit", t.at(o.From), t.who())
 	case o.From >= t.Until:
-		return fmt.Sprintf(" from %s, just as it would end", t.at(o.From))
+		return fmt.Sprintf(" from %s, just as %s would end", t.at(o.From), t.who())
 	}
-	return fmt.Sprintf(" from %s, and it could run until %s", t.at(o.From), t.at(t.Until))
+	return fmt.Sprintf(" from %s, before %s's limit would end at %s", t.at(o.From), t.who(), t.at(t.Until))
 }
 
 // wholeJobs is jobs, but with a hetjob named once if they are just its components.

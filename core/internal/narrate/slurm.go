@@ -202,11 +202,16 @@ func (t telling) hetjobWaits() string {
 	if t.At != clock.Never {
 		sentence = fmt.Sprintf("%s cannot start, since %s does not fit until %s", t.hetjob(), t.who(), t.at(t.At))
 	}
-	if held := t.grouped(); len(held) > 0 {
+	held := t.grouped()
+	switch {
+	case len(held) == 0:
+		return sentence + "."
+	case t.w.Jobs[held[0].jobs[0]].Leader == t.job().Leader:
 		return fmt.Sprintf("%s; yet the promises to %s stand, so %s %s kept for nothing.",
 			sentence, t.jobs(held[0].jobs), t.nodes(held[0].Nodes), plural(len(held[0].Nodes), "was", "were"))
 	}
-	return sentence + "."
+	return fmt.Sprintf("%s: %s %s idle only because %s promised to %s, which cannot start either.", sentence, t.nodes(held[0].Nodes),
+		plural(len(held[0].Nodes), "stays", "stay"), plural(len(held[0].Nodes), "it is", "they are"), t.jobs(held[0].jobs))
 }
 
 func (t telling) requeued(how string) string {

@@ -46,6 +46,9 @@ func (t telling) nodes(nodes []int) string {
 	if len(nodes) <= mostNamed {
 		return listed(cluster.Names(t.w.Nodes, nodes), mostNamed)
 	}
+	if len(nodes) == len(t.w.Nodes) {
+		return "all " + count(len(nodes), "node")
+	}
 	if list := t.w.HostList(nodes); len(list) <= 24 {
 		return list
 	}

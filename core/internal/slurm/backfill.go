@@ -45,12 +45,17 @@ func (c *controller) beginCycle() {
 	b.table = newTable(slot{begin: c.tableEdge(c.w.Now), end: c.tableEdge(c.w.Now + c.params.Window), free: c.up})
 	c.w.Plans = c.w.Plans[:0]
 	for _, j := range c.pending {
-		j.Expected, j.PlannedNodes = clock.Never, nil
+		j.Expected = clock.Never
 	}
 	var leftOut []*job
 	if b.queue, leftOut = c.buildQueue(sim.Backfill); len(b.queue)+len(leftOut) == 0 {
 		c.endTurn(c.w.Now, b.watch, &b.marks, 0)
 		return
+	}
+	for _, j := range c.pending {
+		if len(b.queue) > 0 { // with none to plan, Slurm leaves the old lists standing
+			j.PlannedNodes = nil
+		}
 	}
 	for _, e := range b.queue {
 		if e.job.hetjob() && e.job.Reason == reasonNone && c.release.HetjobReadsResources {
@@ -108,7 +113,7 @@ func (b *cycle) finish() {
 	b.rememberHetjobs()
 	b.setMark()
 	b.shareRecords()
-	b.controller.cycle = nil
+	b.paused = nil
 	step := b.end
 	if step.Cause == "" {
 		step = sim.Step{Cause: cause.CycleDone, Want: int64(len(b.w.Plans))}

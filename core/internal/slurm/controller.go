@@ -56,8 +56,8 @@ type controller struct {
 	nextID       int
 	nextPriority int64
 	timers
-	cycle *cycle // a backfill cycle that is pausing
-	mark  int    // the job after which the next cycle resumes, under that what-if
+	paused *cycle // a backfill cycle between two stretches of work
+	mark   int    // the job after which the next cycle resumes, under that what-if
 }
 
 type partition struct {
@@ -104,8 +104,8 @@ func New(s *scenario.Scenario, w *sim.World) (sim.Scheduler, error) {
 	return c, c.check(s)
 }
 
-// WithoutSkipping makes a new controller run every cycle, to show that skipping changes nothing.
-func WithoutSkipping(s sim.Scheduler) {
+// WithoutShortcuts makes a new controller run every cycle in full, to show that they change nothing.
+func WithoutShortcuts(s sim.Scheduler) {
 	if c, ok := s.(*controller); ok {
 		c.skips = false
 	}
@@ -121,7 +121,7 @@ func (c *controller) check(s *scenario.Scenario) error {
 			return text.Errorf(maui.Line, "%s is for scheduler: maui, and Slurm takes its nodes and partitions from config", maui.Key)
 		}
 	}
-	if s.Usage != nil && !(c.config.Database && c.config.Priority.Multifactor) {
+	if s.Usage != nil && (!c.config.Database || !c.config.Priority.Multifactor) {
 		c.w.Note("The scenario's usage counts only with priority/multifactor and an accounting database.")
 	}
 	for i := range s.Timeline {
@@ -137,7 +137,7 @@ func (c *controller) check(s *scenario.Scenario) error {
 }
 
 func (c *controller) Do(event *scenario.Event) error {
-	c.typed++
+	c.typed, c.activity = c.typed+1, c.w.Now
 	c.touch()
 	if event.Submits() {
 		return c.submit(event)
@@ -180,8 +180,8 @@ func (c *controller) Clone(w *sim.World) sim.Scheduler {
 		}
 	}
 	slices.SortFunc(d.ending, byEnd)
-	if c.cycle != nil {
-		d.cycle = c.cycle.clone(&d)
+	if c.paused != nil {
+		d.paused = c.paused.clone(&d)
 	}
 	return &d
 }

@@ -143,14 +143,30 @@ func (b *cycle) startHetjob(j *job) {
 
 // recordWait records that a hetjob waits for its slowest component, and what the others hold meanwhile.
 func (b *cycle) recordWait(slowest *job, start clock.Time) {
+	if !b.w.Recording() {
+		return
+	}
 	step := sim.Step{Kind: sim.Passed, Job: slowest.Index, Cause: cause.HetjobWaits, At: start, Jobs: indices(b.components(slowest))}
+	step.Until = min(start+span(slowest.Limit), clock.Never)
+	if step.Blockers = b.idlePromises(func(j *job) bool { return j.Leader == slowest.Leader }); step.Blockers == nil {
+		// It holds none itself, but may be kept out by those of a hetjob before it.
+		wanted := b.hetjobs.entries[max(b.hetjobs.index(slowest), 0)].ask.nodes
+		step.Blockers = slices.DeleteFunc(b.idlePromises(func(j *job) bool { return slices.Contains(b.hetjobs.settled, j.Leader) }),
+			func(promise sim.Blocker) bool {
+				return start == clock.Never || !wanted.IsSuperSet(b.set(promise.Nodes...))
+			})
+	}
+	b.record(step)
+}
+
+// idlePromises is the promises from now on to some components, which cannot use them yet.
+func (b *cycle) idlePromises(to func(*job) bool) (promises []sim.Blocker) {
 	for _, plan := range b.w.Plans {
-		if j := b.jobs[plan.Job]; j.Leader == slowest.Leader && j.Expected <= b.w.Now {
-			step.Blockers = append(step.Blockers, sim.Blocker{Kind: sim.ByPlan, Job: plan.Job, Nodes: cluster.NodesOf(plan.Shares), From: plan.From, Until: plan.Until})
+		if j := b.jobs[plan.Job]; j.hetjob() && j.Expected <= b.w.Now && to(j) {
+			promises = append(promises, sim.Blocker{Kind: sim.ByPlan, Job: plan.Job, Nodes: cluster.NodesOf(plan.Shares), From: plan.From, Until: plan.Until})
 		}
 	}
-	step.Until = min(start+span(slowest.Limit), clock.Never)
-	b.record(step)
+	return promises
 }
 
 // deadlocks says whether this plan would put two hetjobs in one order here, and in the other order

@@ -101,6 +101,10 @@ func (j *job) began() clock.Time {
 	return j.Start
 }
 
+// restless says that the job has been requeued so often that it may go on so for ever, as a hetjob
+// does whose start always fails half-way. Its restarts must not keep a run from ending.
+func (j *job) restless() bool { return len(j.Earlier) >= 10 }
+
 // inLine says whether the job waits for nothing but its turn.
 func (j *job) inLine() bool {
 	return j.Reason == reasonPriority || j.Reason == reasonResources || j.Reason == reasonNone
@@ -108,8 +112,8 @@ func (j *job) inLine() bool {
 
 // outOfBudget says whether the job waits for past usage to decay.
 func (j *job) outOfBudget() bool {
-	return strings.Contains(j.Reason, "Grp") && (strings.Contains(j.Reason, "Minutes") || strings.Contains(j.Reason, "Wall")) ||
-		j.Reason == "QOSUsageThreshold"
+	has := func(word string) bool { return strings.Contains(j.Reason, word) }
+	return has("Grp") && !has("RunMinutes") && (has("Minutes") || has("Wall")) || has("UsageThreshold")
 }
 
 // sameRecord says whether two jobs are waiting tasks that Slurm keeps as one.

@@ -25,6 +25,9 @@ func (c *controller) start(e entry, a pick.Allocation, limit clock.Time, step si
 	c.openAccount(j)
 	c.schedule(j)
 	c.touch()
+	if !j.restless() {
+		c.activity = c.w.Now
+	}
 	c.w.StartAs(j.Job, a.Shares, step)
 }
 
@@ -97,16 +100,16 @@ func (c *controller) doom(j *job, end ending) {
 }
 
 // endJobs ends those whose time has come, and says whether there were any.
-func (c *controller) endJobs() (any bool) {
+func (c *controller) endJobs() (ended bool) {
 	for len(c.ending) > 0 && c.ending[0].end.at <= c.w.Now {
 		if j := c.ending[0]; j.end.state == sim.Pending {
 			c.requeue(j, cause.Preempted)
 		} else {
 			c.finish(j, j.end.state)
 		}
-		any = true
+		ended = true
 	}
-	return any
+	return ended
 }
 
 // finish takes a pending or running job out of the queue for good.
@@ -121,7 +124,7 @@ func (c *controller) finish(j *job, state sim.State) {
 		}
 	}
 	c.countSubmitted(j, -1)
-	j.left, j.asks = c.w.Now, nil
+	j.left, j.asks, c.activity = c.w.Now, nil, c.w.Now
 	c.touch()
 	c.w.End(j.Job, state)
 }
@@ -135,9 +138,9 @@ func (c *controller) stop(j *job) {
 	if r := c.findReservation(j.reservation); r != nil {
 		r.lastUsed = c.w.Now
 	}
-	if c.cycle != nil {
+	if c.paused != nil {
 		for _, share := range j.Shares {
-			c.cycle.freed.Set(uint(share.Node))
+			c.paused.freed.Set(uint(share.Node))
 		}
 	}
 	switch {

@@ -165,7 +165,9 @@ func (c *controller) jointBreach(entries []entry) (entry, *account.Breach) {
 	}
 	ledger, standIn := c.ledger.Clone(), -1
 	for _, e := range entries {
-		billed := *e.ask.account
+		given, _ := c.empty.Choose(e.ask.shape, e.ask.nodes, pick.Bias{})
+		billed := *c.billedFor(e.job, e.ask, &given, e.ask.limit)
+		billed.Nodes = nil
 		if breach := cmp.Or(ledger.CheckCounts(&billed, e.ask.shape.MinNodes), ledger.CheckTRES(&billed, c.config.Enforce.Safe)); breach != nil {
 			return e, breach
 		}

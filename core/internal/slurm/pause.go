@@ -52,7 +52,7 @@ func (b *cycle) pause() bool {
 	b.shareRecords()
 	b.record(sim.Step{Kind: sim.Paused, Job: sim.NoJob, Cause: cause.CyclePauses, Jobs: b.jobsOf(b.queue), Want: b.params.YieldInterval.Milliseconds()})
 	if b.wakes() > b.w.Now {
-		b.controller.cycle = b
+		b.paused = b
 	}
 	return b.wakes() > b.w.Now
 }
@@ -64,7 +64,7 @@ func (b *cycle) resume() {
 	if b.wakes() > b.w.Now {
 		return
 	}
-	b.controller.cycle = nil
+	b.paused = nil
 	step := sim.Step{Kind: sim.Paused, Job: sim.NoJob, Cause: cause.CycleGoesOn, Jobs: b.jobsOf(b.queue)}
 	switch {
 	case b.configChanged:

@@ -79,6 +79,11 @@ func (c *controller) findNodes(e entry, available *bitset.BitSet, limit clock.Ti
 	}
 	candidates := open.nodes.Intersection(available)
 	candidates.InPlaceIntersection(e.ask.nodes)
+	if own := c.findReservation(e.reservation); own != nil && own.has("FLEX") {
+		if a, ok := c.choose(s, candidates.Intersection(own.nodes)); ok {
+			return attempt{allocation: a}
+		}
+	}
 	if a, ok := c.choose(s, candidates); ok {
 		return attempt{allocation: a}
 	}

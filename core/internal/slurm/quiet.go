@@ -84,8 +84,8 @@ func (c *controller) quietUntil(before watch, own *marks) clock.Time {
 }
 
 // alarms are the moments at which time alone changes what a waiting job may do.
-func (c *controller) alarms(visit func(clock.Time)) {
-	for _, j := range c.pending {
+func (c *controller) alarms(waiting []*job, visit func(clock.Time)) {
+	for _, j := range waiting {
 		visit(j.begin)
 		visit(j.eligible + c.params.MinAgeReserve)
 		for i := range j.asks {
@@ -106,7 +106,7 @@ func (c *controller) alarms(visit func(clock.Time)) {
 
 func (c *controller) nextAlarm() clock.Time {
 	next := clock.Never
-	c.alarms(func(at clock.Time) {
+	c.alarms(c.pending, func(at clock.Time) {
 		if at > c.w.Now {
 			next = min(next, at)
 		}
@@ -125,7 +125,11 @@ func (c *controller) Settled() bool {
 	if c.Next() <= last+patience {
 		return false
 	}
-	c.alarms(func(at clock.Time) {
+	calm := slices.DeleteFunc(slices.Clone(c.pending), (*job).restless)
+	if len(calm) < len(c.pending) {
+		patience += c.params.RequeueDelay + c.params.MinAgeReserve
+	}
+	c.alarms(calm, func(at clock.Time) {
 		if at <= clock.Max {
 			last = max(last, at)
 		}

@@ -224,12 +224,20 @@ func (c *controller) checkReservations(j *job) error {
 			return refusal{message: errNoSuchReservation.Error(), usesNumber: true}
 		} else if !r.admits(j) {
 			return refusal{message: "Access denied to requested reservation", usesNumber: true}
+		} else if len(j.request.Reservations) == 1 && !slices.ContainsFunc(j.asks, func(a ask) bool { return c.holds(r, &a) }) {
+			return errNoSuchSet
 		}
 	}
 	if len(j.request.Reservations) == 0 && c.ledger.QOS(j.asks[0].qos).Has("REQUIRESRESERVATION") {
 		return errDenied
 	}
 	return nil
+}
+
+// holds says whether a reservation could ever hold a job, or is not what keeps it from running.
+func (c *controller) holds(r *reservation, a *ask) bool {
+	_, fits := c.empty.Choose(a.shape, a.nodes.Intersection(r.nodes), pick.Bias{})
+	return fits || a.flaw != "" || !r.confines() || r.nodes.None()
 }
 
 // reservationsMet is those that keep the entry's job off their nodes, if it runs then. Touching is allowed.

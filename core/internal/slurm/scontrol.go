@@ -55,7 +55,11 @@ func (c *controller) scontrol(user string, args []string) (int, error) {
 	verb, all := strings.ToLower(args[0]), readPairs(args[1:])
 	if act, ok := jobVerbs[verb]; ok {
 		ids := strings.Join(args[1:], " ")
-		return c.forJobs(user, ids[strings.Index(ids, "=")+1:], func(j *job) error { return act(c, user, j) })
+		first, err := c.forJobs(user, ids[strings.Index(ids, "=")+1:], func(j *job) error { return act(c, user, j) })
+		if err != nil && !strings.HasPrefix(verb, "requeue") {
+			err = fmt.Errorf("%w\nslurm_suspend error: %w", err, cmp.Or(errors.Unwrap(err), err))
+		}
+		return first, err
 	}
 	if id, rest, ok := all.take("JobId", 3); ok && abbreviates(verb, "update", 1) {
 		return c.forJobs(user, id, func(j *job) error { return c.updateJob(user, j, rest) })
@@ -63,7 +67,9 @@ func (c *controller) scontrol(user string, args []string) (int, error) {
 	if abbreviates(verb, "show", 3) || verb == "ping" {
 		return sim.NoJob, nil
 	}
-	if !admin(user) {
+	if _, _, ok := all.take("ReservationName", 3); ok && !admin(user) && abbreviates(verb, "create", 2) {
+		return sim.NoJob, errors.New("Error creating the reservation: Invalid user id")
+	} else if !admin(user) {
 		return sim.NoJob, errors.New("slurm_update error: Invalid user id")
 	}
 	return sim.NoJob, c.administer(verb, all)

@@ -61,7 +61,7 @@ func (c *controller) submit(event *scenario.Event) error {
 	program := event.Args[0]
 	requests, err := sbatch.Parse(event.Args[1:], event.Script.Text)
 	if err != nil {
-		return errors.New(strings.Replace(err.Error(), "sbatch", program, 1))
+		return errors.New(strings.ReplaceAll(err.Error(), "sbatch", program))
 	}
 	drafts, err := c.admit(event, requests)
 	if r, ok := errors.AsType[refusal](err); ok && r.usesNumber && event.ID == 0 {
@@ -94,6 +94,9 @@ func (c *controller) submit(event *scenario.Event) error {
 
 func submissionFailed(program string, err error) error {
 	failed := map[string]string{"sbatch": "Batch job submission failed", "srun": "Unable to allocate resources", "salloc": "Job submit/allocate failed"}
+	if errors.Is(err, errGres) {
+		return fmt.Errorf("%s: error: %w", program, err)
+	}
 	message := fmt.Sprintf("%s: error: %s: %v", program, failed[program], err)
 	if r, ok := errors.AsType[refusal](err); ok && r.detail != "" {
 		message = fmt.Sprintf("%s: error: %s\n%s", program, r.detail, message)
@@ -151,7 +154,7 @@ func (c *controller) validate(j *job, count int64) (err error) {
 	if j.depends, err = c.readDependencies(r.Dependency); err != nil {
 		return err
 	}
-	if r.TimeMin > j.asks[0].limit || (j.deadline != clock.Never && c.lastStart(j, &j.asks[0]) < max(c.w.Now, j.begin)) {
+	if r.TimeMin > j.asks[0].limit || j.deadline < max(c.w.Now, j.begin) {
 		return errTimeLimit
 	}
 	return cmp.Or(c.checkPartitions(j), c.checkSubmitLimits(j, count), c.checkReservations(j), c.checkRunnable(j))

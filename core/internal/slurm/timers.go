@@ -71,9 +71,8 @@ func (t *timer) from(moment clock.Time) clock.Time {
 // touch notes a change that a scheduler has yet to see.
 func (c *controller) touch() {
 	c.version++
-	c.activity = c.w.Now
-	if c.cycle != nil {
-		c.cycle.jobsChanged = true
+	if c.paused != nil {
+		c.paused.jobsChanged = true
 	}
 }
 
@@ -81,8 +80,8 @@ func (c *controller) touch() {
 func (c *controller) reconfigured() {
 	c.version++
 	c.request()
-	if c.cycle != nil {
-		c.cycle.configChanged = true
+	if c.paused != nil {
+		c.paused.configChanged = true
 	}
 }
 
@@ -138,8 +137,8 @@ func (c *controller) nextPass() (clock.Time, sim.Cause) {
 		return clock.Never, why
 	}
 	at = max(at, c.lastPass+clock.Time(c.params.SchedMinInterval/time.Second))
-	if c.cycle != nil {
-		at = max(at, c.cycle.lockedUntil)
+	if c.paused != nil {
+		at = max(at, c.paused.lockedUntil)
 	}
 	return at, why
 }
@@ -181,8 +180,8 @@ func (c *controller) runPass() {
 func (c *controller) runBackfill() {
 	completing := c.config.CompleteWait > 0 && len(c.ending) > 0 && c.ending[0].end.at <= c.w.Now
 	switch {
-	case c.cycle != nil:
-		c.cycle.resume()
+	case c.paused != nil:
+		c.paused.resume()
 	case c.backfill.due > c.w.Now || (c.backfill.dormant && c.backfill.seen == c.version):
 	case c.swamped() || completing:
 		c.backfill.due, c.backfill.quiet = c.w.Now+1, 0
@@ -204,8 +203,8 @@ func (c *controller) endTurn(at clock.Time, watch watch, marks *marks, queued in
 
 func (c *controller) Next() clock.Time {
 	next, _ := c.nextPass()
-	if c.cycle != nil {
-		next = min(next, c.cycle.wakes())
+	if c.paused != nil {
+		next = min(next, c.paused.wakes())
 	} else {
 		next = min(next, c.backfill.next(c.version))
 	}

@@ -38,7 +38,7 @@ func (u *Use) runs(s *Shape, offers []offer, bias Bias) []run {
 	for i, o := range offers {
 		var weight int64
 		if !u.config.Select.Linear && !s.Contiguous {
-			weight = u.weight(o.node, bias)
+			weight = u.weight(s, o, bias)
 		}
 		if i == 0 || o.node != offers[i-1].node+1 || weight != runs[len(runs)-1].weight {
 			runs = append(runs, run{offers: offers[i:i], weight: weight, required: -1})
@@ -76,7 +76,7 @@ func (n *need) prefers(r, best *run) bool {
 	case n.sufficient(r):
 		return !n.sufficient(best) || r.cpus < best.cpus
 	}
-	return r.cpus > best.cpus && !(n.shape.Contiguous && n.sufficient(best))
+	return r.cpus > best.cpus && (!n.shape.Contiguous || !n.sufficient(best))
 }
 
 // turn is the order in which the nodes of the chosen run are taken.

@@ -13,8 +13,13 @@ type Bias struct {
 	Lighter map[int]int    // by so many 256ths of a Weight
 }
 
-func (u *Use) weight(node int, bias Bias) int64 {
-	return u.config.Nodes[node].Weight<<8 - int64(bias.Lighter[node])
+// weight is the node's Weight, in 256ths. One with more GPUs is lighter to a job that can use them.
+func (u *Use) weight(s *Shape, o offer, bias Bias) int64 {
+	lighter := bias.Lighter[o.node]
+	if s.GPUs.Count+s.GPUsPerTask.Count > 0 {
+		lighter = min(o.gpus, max(s.GPUs.Count, s.GPUsPerTask.Count*s.CPUs/s.CPUsPerTask), 255)
+	}
+	return u.config.Nodes[o.node].Weight<<8 - int64(lighter)
 }
 
 // Choose gives a job nodes from among the candidates, if it fits them as they are now.
@@ -157,7 +162,7 @@ func (u *Use) fill(s *Shape, offers []offer, bias Bias) ([]offer, bool) {
 	}
 	if order := u.order(s, bias); order != nil {
 		n.takeFrom(slices.SortedStableFunc(slices.Values(offers), func(a, b offer) int {
-			return cmp.Or(cmp.Compare(u.weight(a.node, bias), u.weight(b.node, bias)), order(a, b))
+			return cmp.Or(cmp.Compare(u.weight(s, a, bias), u.weight(s, b, bias)), order(a, b))
 		}))
 	} else {
 		u.bestFit(&n, offers, bias)

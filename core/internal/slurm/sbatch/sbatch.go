@@ -206,7 +206,7 @@ func findLong(name, word string) (*option, error) {
 	}
 	switch len(found) {
 	case 0:
-		return nil, errors.New("sbatch: unrecognized option '" + word + "'")
+		return nil, errors.New("sbatch: unrecognized option '" + word + "'\nTry \"sbatch --help\" for more information")
 	case 1:
 		return found[0], nil
 	}
