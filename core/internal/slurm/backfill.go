@@ -5,13 +5,10 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/bits-and-blooms/bitset"
-
 	"whywait/core/internal/clock"
 	"whywait/core/internal/scenario"
 	"whywait/core/internal/sim"
 	"whywait/core/internal/slurm/cause"
-	"whywait/core/internal/slurm/pick"
 )
 
 // cycle is one run of the backfill scheduler. It goes down the queue, and starts each job that
@@ -258,14 +255,6 @@ func (b *cycle) enterRunning(j *job) {
 		b.table.add(p)
 		b.marks.add(p.until)
 	}
-}
-
-func (c *controller) nodesOf(a *pick.Allocation) *bitset.BitSet {
-	nodes := c.set()
-	for _, share := range a.Shares {
-		nodes.Set(uint(share.Node))
-	}
-	return nodes
 }
 
 func (b *cycle) clone(c *controller) *cycle {

@@ -23,14 +23,14 @@ import (
 
 // site is what stays the same throughout a run.
 type site struct {
-	config  *conf.Config
-	params  *conf.Params
-	release release.Release
-	model   scenario.Model
-	usage   []scenario.Usage
-	keptIDs map[int]bool // the job numbers that events ask for
-	cpus    int
-	skips   bool // cycles that cannot change anything are left out
+	config    *conf.Config
+	params    *conf.Params
+	release   release.Release
+	model     scenario.Model
+	usage     []scenario.Usage
+	keptIDs   map[int]bool // the job numbers that events ask for
+	cpus      int
+	shortcuts bool // quiet cycles are left out, and estimates use outlooks
 }
 
 type controller struct {
@@ -56,14 +56,16 @@ type controller struct {
 	nextID       int
 	nextPriority int64
 	timers
-	paused *cycle // a backfill cycle between two stretches of work
-	mark   int    // the job after which the next cycle resumes, under that what-if
+	scratch *scratch
+	paused  *cycle // a backfill cycle between two stretches of work
+	mark    int    // the job after which the next cycle resumes, under that what-if
 }
 
 type partition struct {
 	conf.Partition
 	nodes *bitset.BitSet
 	cpus  int
+	line  string // its name in the main scheduler's record
 }
 
 // New starts a controller on the scenario's slurm.conf.
@@ -90,7 +92,7 @@ func New(s *scenario.Scenario, w *sim.World) (sim.Scheduler, error) {
 		usageAdded: make([]bool, len(s.Usage)), nextID: config.FirstJobID, nextPriority: topPriority, mark: sim.NoJob,
 	}
 	c.use, c.empty = pick.NewUse(config, &c.release), pick.NewUse(config, &c.release)
-	c.up, c.down = c.set().SetAll(), c.set()
+	c.up, c.down, c.scratch = c.set().SetAll(), c.set(), c.newScratch()
 	for i, node := range config.Nodes {
 		if c.cpus += node.CPUs; node.State != "" {
 			c.setNodeState([]int{i}, node.State, node.Reason)
@@ -107,7 +109,7 @@ func New(s *scenario.Scenario, w *sim.World) (sim.Scheduler, error) {
 // WithoutShortcuts makes a new controller run every cycle in full, to show that they change nothing.
 func WithoutShortcuts(s sim.Scheduler) {
 	if c, ok := s.(*controller); ok {
-		c.skips = false
+		c.shortcuts, c.use.Plain, c.empty.Plain = false, true, true
 	}
 }
 
@@ -160,10 +162,10 @@ func (c *controller) Do(event *scenario.Event) error {
 
 func (c *controller) Clone(w *sim.World) sim.Scheduler {
 	d := *c
-	d.w, d.use, d.empty, d.ledger = w, c.use.Clone(), c.empty.Clone(), c.ledger.Clone()
+	d.w, d.use, d.empty, d.ledger = w, c.use.Clone(), c.empty.Share(), c.ledger.Clone()
 	d.reservations, d.usageAdded = slices.Clone(c.reservations), slices.Clone(c.usageAdded)
 	d.licenses, d.arrays = maps.Clone(c.licenses), maps.Clone(c.arrays)
-	d.jobs = slices.Clone(c.jobs)
+	d.jobs, d.scratch = slices.Clone(c.jobs), c.newScratch()
 	own := func(jobs []*job) []*job {
 		copies := make([]*job, len(jobs))
 		for i, j := range jobs {
@@ -190,7 +192,7 @@ func (c *controller) Clone(w *sim.World) sim.Scheduler {
 func (c *controller) set(nodes ...int) *bitset.BitSet { return pick.Set(len(c.config.Nodes), nodes...) }
 
 func (c *controller) newPartition(p conf.Partition) *partition {
-	part := &partition{Partition: p, nodes: c.set(p.Nodes...)}
+	part := &partition{Partition: p, nodes: c.set(p.Nodes...), line: "partition " + p.Name}
 	for _, node := range p.Nodes {
 		part.cpus += c.config.Nodes[node].CPUs
 	}

@@ -2,6 +2,7 @@ package slurm
 
 import (
 	"slices"
+	"sort"
 
 	"github.com/bits-and-blooms/bitset"
 
@@ -16,21 +17,23 @@ type estimator struct {
 	shape      *pick.Shape
 	candidates *bitset.BitSet
 	bias       pick.Bias
-	gone       []*job
+	leaving    []*job
+	released   int           // how many of them have been taken out of c.use, for now
+	outlook    *pick.Outlook // a shortcut, or nil
 }
 
 // estimate is when and where the entry's job fits among the candidates, tried at one time with the
 // next trial at another. It knows nothing of plans.
 func (c *controller) estimate(e entry, candidates *bitset.BitSet, at, next clock.Time, lighter map[int]int) (start clock.Time, a pick.Allocation, found bool) {
-	sets := []*bitset.BitSet{candidates}
-	if either := e.ask.shape.Features.Either; either != nil {
-		sets = nil
-		for _, nodes := range either {
-			sets = append(sets, candidates.Intersection(nodes))
-		}
+	if c.config.Select.Linear || !c.release.EstimateFromTrial {
+		at, next = c.w.Now, clock.Never
 	}
-	for _, nodes := range sets {
-		m := estimator{controller: c, shape: e.ask.shape, candidates: nodes, bias: pick.Bias{Lighter: lighter}}
+	either := e.ask.shape.Features.Either
+	for i := range max(len(either), 1) {
+		m := estimator{controller: c, shape: e.ask.shape, candidates: candidates, bias: pick.Bias{Lighter: lighter}, leaving: c.running, outlook: c.outlookFor(e.ask)}
+		if either != nil {
+			m.candidates = candidates.Intersection(either[i])
+		}
 		if when, where, ok := m.search(e, at, next); ok && (!found || when < start) {
 			start, a, found = when, where, true
 		}
@@ -40,70 +43,87 @@ func (c *controller) estimate(e entry, candidates *bitset.BitSet, at, next clock
 }
 
 func (m *estimator) search(e entry, at, next clock.Time) (clock.Time, pick.Allocation, bool) {
-	staying := m.running
-	if m.config.Select.Linear || !m.release.EstimateFromTrial {
-		at, next = m.w.Now, clock.Never
-	}
+	gone := 0
 	if at > m.w.Now {
 		m.preferBusy()
-		for ; len(staying) > 0 && staying[0].limitEnd() <= at; staying = staying[1:] {
-			m.leave(staying[0])
-		}
+		gone = m.goneBy(at, 0)
 	}
-	if a, ok := m.fits(); ok {
+	victims := m.preemptable(e, m.candidates)
+	if victims == nil && !m.mayFit(m.goneBy(next, gone)) {
+		return 0, pick.Allocation{}, false
+	}
+	if a, ok := m.fits(gone); ok {
 		return at, a, true
 	}
-	if victims := m.preemptable(e, m.candidates); victims != nil {
-		staying = slices.DeleteFunc(slices.Clone(staying), func(j *job) bool {
-			return slices.Contains(victims, j) && m.leave(j)
-		})
-		if a, ok := m.fits(); ok {
+	if victims != nil {
+		isVictim := func(j *job) bool { return slices.Contains(victims, j) }
+		staying := slices.DeleteFunc(slices.Clone(m.leaving[gone:]), isVictim)
+		going := slices.DeleteFunc(slices.Clone(m.leaving[gone:]), func(j *job) bool { return !isVictim(j) })
+		m.leaving, m.outlook, gone = slices.Concat(m.leaving[:gone], going, staying), nil, gone+len(going)
+		if a, ok := m.fits(gone); ok {
 			return at, a, true
 		}
 	}
 	if m.config.Select.Linear {
-		return m.oneByOne(staying)
+		return m.oneByOne(gone)
 	}
 	m.preferBusy()
-	return m.inBatches(staying, next)
+	return m.inBatches(gone, m.goneBy(next, gone))
+}
+
+// goneBy is how many jobs have left by a moment, and at least so many.
+func (m *estimator) goneBy(moment clock.Time, least int) int {
+	return least + sort.Search(len(m.leaving)-least, func(i int) bool { return m.leaving[least+i].limitEnd() > moment })
 }
 
 // preferBusy has plans for later leave the idle nodes alone, under bf_busy_nodes.
 func (m *estimator) preferBusy() {
 	if m.params.BusyNodes && m.bias.Busy == nil {
-		m.bias.Busy = m.set()
-		for _, j := range m.running {
-			m.bias.Busy.InPlaceUnion(m.nodesOf(&j.allocation))
+		m.undo()
+		m.bias.Busy = m.use.Busy().Clone()
+	}
+}
+
+// mayFit is false only if the job does not fit once so many jobs have left.
+func (m *estimator) mayFit(gone int) bool {
+	return m.outlook == nil || m.outlook.Ready(m.scratch.ready, m.candidates, gone) >= m.shape.MinNodes
+}
+
+// fits chooses nodes with the first so many jobs gone.
+func (m *estimator) fits(gone int) (pick.Allocation, bool) {
+	candidates := m.candidates
+	if !m.mayFit(gone) {
+		return pick.Allocation{}, false
+	} else if m.outlook != nil {
+		if candidates = m.scratch.ready; m.use.SameWhenIdle(m.shape) {
+			return m.empty.Choose(m.shape, candidates, m.bias)
 		}
 	}
-}
-
-func (m *estimator) fits() (pick.Allocation, bool) {
-	return m.use.Choose(m.shape, m.candidates, m.bias)
-}
-
-// leave imagines a job gone, if it is on a candidate, and says whether it is.
-func (m *estimator) leave(j *job) bool {
-	touches := j.allocation.Touches(m.candidates)
-	if touches {
-		m.use.Release(&j.allocation)
-		m.gone = append(m.gone, j)
+	for ; m.released < gone; m.released++ {
+		m.use.Release(&m.leaving[m.released].allocation)
 	}
-	return touches
+	return m.use.Choose(m.shape, candidates, m.bias)
 }
 
 func (m *estimator) undo() {
-	for _, j := range m.gone {
-		m.use.Take(&j.allocation)
+	for ; m.released > 0; m.released-- {
+		m.use.Take(&m.leaving[m.released-1].allocation)
 	}
 }
 
-func (m *estimator) oneByOne(staying []*job) (clock.Time, pick.Allocation, bool) {
-	for _, j := range staying {
-		if m.leave(j) {
-			if a, ok := m.fits(); ok {
-				return max(j.limitEnd(), m.w.Now+1), a, true
-			}
+// counted is the place of the first job in a stretch that is on a candidate, or else the stretch's end.
+func (m *estimator) counted(from, until int) int {
+	for from < until && !m.leaving[from].allocation.Touches(m.candidates) {
+		from++
+	}
+	return min(from, until)
+}
+
+func (m *estimator) oneByOne(gone int) (clock.Time, pick.Allocation, bool) {
+	gone += sort.Search(len(m.leaving)-gone, func(i int) bool { return m.mayFit(gone + i + 1) })
+	for i := m.counted(gone, len(m.leaving)); i < len(m.leaving); i = m.counted(i+1, len(m.leaving)) {
+		if a, ok := m.fits(i + 1); ok {
+			return max(m.leaving[i].limitEnd(), m.w.Now+1), a, true
 		}
 	}
 	return 0, pick.Allocation{}, false
@@ -113,29 +133,18 @@ func (m *estimator) oneByOne(staying []*job) (clock.Time, pick.Allocation, bool)
 const firstBatch = 30 * clock.Second
 
 // inBatches is how cons_tres saves work: it tries again only after a batch of ends, and the batches
-// grow. So its answer can be much later than the job's nodes come free.
-func (m *estimator) inBatches(staying []*job, until clock.Time) (clock.Time, pick.Allocation, bool) {
-	anchor, reach, waiting := clock.Never, firstBatch, false
-	for i, j := range staying {
-		if j.limitEnd() > until {
-			break
+// grow. So its answer can be much later than the job's nodes come free. A batch closes at a job that
+// is on a candidate, if the next of any job ends beyond its edge.
+func (m *estimator) inBatches(gone, most int) (clock.Time, pick.Allocation, bool) {
+	anchor, reach := clock.Never, firstBatch
+	for first := m.counted(gone, most); first < most; first = m.counted(gone, most) {
+		anchor = min(anchor, m.w.Calendar.Floor(m.leaving[first].limitEnd(), firstBatch)+firstBatch)
+		gone = min(m.counted(max(m.goneBy(anchor+reach, first)-1, first), most)+1, most)
+		if a, ok := m.fits(gone); ok {
+			return m.answer(&a, gone), a, true
 		}
-		if !m.leave(j) {
-			continue
-		}
-		waiting = true
-		anchor = min(anchor, m.w.Calendar.Floor(j.limitEnd(), firstBatch)+firstBatch)
-		if i+1 == len(staying) || staying[i+1].limitEnd() <= anchor+reach {
-			continue
-		}
-		if a, ok := m.fits(); ok {
-			return m.answer(&a), a, true
-		}
-		waiting, reach = false, m.widen(reach, staying[i+1].limitEnd()-anchor)
-	}
-	if waiting {
-		if a, ok := m.fits(); ok {
-			return m.answer(&a), a, true
+		if gone < most {
+			reach = m.widen(reach, m.leaving[gone].limitEnd()-anchor)
 		}
 	}
 	return 0, pick.Allocation{}, false
@@ -152,20 +161,21 @@ func (m *estimator) widen(reach, needed clock.Time) clock.Time {
 }
 
 // answer is when the last job that counts has left.
-func (m *estimator) answer(a *pick.Allocation) clock.Time {
-	last := m.gone[len(m.gone)-1]
+func (m *estimator) answer(a *pick.Allocation, gone int) clock.Time {
+	nodes := m.candidates
 	if m.release.EstimateOfChosenNodes {
-		chosen := m.nodesOf(a)
-		for _, j := range m.gone {
-			if j.allocation.Touches(chosen) {
-				last = j
-			}
+		nodes = fill(m.scratch.ready, a)
+	}
+	for _, last := range slices.Backward(m.leaving[:gone]) {
+		switch {
+		case !last.allocation.Touches(nodes):
+		case last.limitEnd() > m.w.Now:
+			return last.limitEnd()
+		default:
+			return max(last.limitEnd()+min(m.overTime(last), clock.Year)+m.config.KillWait, m.w.Now+1)
 		}
 	}
-	if last.limitEnd() > m.w.Now {
-		return last.limitEnd()
-	}
-	return max(last.limitEnd()+min(m.overTime(last), clock.Year)+m.config.KillWait, m.w.Now+1)
+	return m.w.Now + 1
 }
 
 // estimateInOrder is all that sched/builtin does beside the main scheduler: it gives each job a

@@ -39,6 +39,7 @@ type job struct {
 	allocation  pick.Allocation
 	billed      *account.Job
 	reservation string
+	due         clock.Time // when its limit ends
 	charged     clock.Time // its usage is counted up to here
 	doom, end   ending     // an end that it has been told of; the earliest of all its ends
 	left        clock.Time // when it left the queue
@@ -48,6 +49,8 @@ type job struct {
 type ask struct {
 	partition int
 	shape     *pick.Shape
+	kind      pick.Kind
+	hasKind   bool
 	nodes     *bitset.BitSet // those of the partition that could ever serve it
 	nodeCount int            // on an idle cluster
 	limit     clock.Time
@@ -89,7 +92,7 @@ func span(limit clock.Time) clock.Time {
 	return limit
 }
 
-func (j *job) limitEnd() clock.Time { return j.Start + span(j.Limit) }
+func (j *job) limitEnd() clock.Time { return j.due }
 
 func (j *job) hetjob() bool { return j.Leader != sim.NoJob }
 

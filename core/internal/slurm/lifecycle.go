@@ -33,11 +33,13 @@ func (c *controller) start(e entry, a pick.Allocation, limit clock.Time, step si
 
 // schedule enters a running job's ends. They must be taken out again before its limit changes.
 func (c *controller) schedule(j *job) {
-	j.end = c.endOf(j)
+	j.end, j.due = c.endOf(j), j.Start+span(j.Limit)
+	c.scratch.forget()
 	c.running, c.ending = insert(c.running, j, byLimitEnd), insert(c.ending, j, byEnd)
 }
 
 func (c *controller) unschedule(j *job) {
+	c.scratch.forget()
 	c.running, c.ending = remove(c.running, j, byLimitEnd), remove(c.ending, j, byEnd)
 }
 

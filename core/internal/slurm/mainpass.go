@@ -56,7 +56,7 @@ func (c *controller) mainPass(why sim.Cause, full bool) {
 
 // examine gives one entry its turn, and says whether its job started.
 func (p *pass) examine(e entry) bool {
-	j, partition := e.job, "partition "+p.partitions[e.ask.partition].Name
+	j, partition := e.job, p.partitions[e.ask.partition].line
 	line := partition
 	if e.reservation != "" {
 		line = "reservation " + e.reservation
@@ -64,13 +64,15 @@ func (p *pass) examine(e entry) bool {
 	switch {
 	case j.hetjob():
 		p.passHetjob(e, partition)
-	case p.failed[[2]int{j.array, e.ask.partition}] && !e.magnetic && len(j.request.Reservations) < 2:
+	case j.array != sim.NoJob && p.failed[[2]int{j.array, e.ask.partition}] && !e.magnetic && len(j.request.Reservations) < 2:
 	case p.tooDeep(e) || p.missesDeadline(e):
 	case p.blocked[line] != nil:
 		if e.reservation != "" || j.Reason == reasonNone || j.Reason == reasonResources || j.Reason == reasonNodesOut {
 			j.Reason = reasonPriority
 		}
-		p.passOver(j, sim.Step{Cause: cause.Behind, Name: line, Blockers: []sim.Blocker{{Kind: sim.ByQueue, Job: p.blocked[line].Index}}})
+		if p.w.Recording() {
+			p.passOver(j, sim.Step{Cause: cause.Behind, Name: line, Blockers: []sim.Blocker{{Kind: sim.ByQueue, Job: p.blocked[line].Index}}})
+		}
 	case strings.HasPrefix(j.Reason, reasonNotAvailable) && !p.available.IsSuperSet(p.set(e.ask.shape.Required...)):
 		p.reject(e, attempt{cause: cause.Unavailable}, "")
 	case e.ask.shape.MinNodes > int(p.available.IntersectionCardinality(p.partitions[e.ask.partition].nodes)):
@@ -157,7 +159,7 @@ func (p *pass) block(e entry, line string) {
 	if !strings.HasPrefix(line, "reservation ") {
 		p.withhold(e.job, part.nodes)
 	} else if r := p.findReservation(e.reservation); p.release.FlexBlocksPartition && (r.has("FLEX") || r.has("ANY_NODES")) {
-		p.blocked["partition "+part.Name] = e.job
+		p.blocked[part.line] = e.job
 		p.withhold(e.job, part.nodes.Difference(p.reservedNow()))
 	}
 }

@@ -82,11 +82,10 @@ func (c *controller) chooseByPreempting(e entry, candidates *bitset.BitSet) (pic
 }
 
 func (c *controller) removeUntilFit(e entry, candidates *bitset.BitSet, victims []*job) (pick.Allocation, []*job) {
-	m := estimator{controller: c, shape: e.ask.shape, candidates: candidates}
+	m := estimator{controller: c, shape: e.ask.shape, candidates: candidates, leaving: victims}
 	defer m.undo()
-	for i, j := range victims {
-		m.leave(j)
-		if a, ok := m.fits(); ok {
+	for i := range victims {
+		if a, ok := m.fits(i + 1); ok {
 			return a, victims[:i+1]
 		}
 	}

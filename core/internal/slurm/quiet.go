@@ -42,7 +42,7 @@ func (m *marks) add(moments ...clock.Time) { *m = append(*m, moments...) }
 // The main scheduler has no marks of its own.
 func (c *controller) quietUntil(before watch, own *marks) clock.Time {
 	now := c.w.Now
-	if c.noticeReasons(before); !c.skips || c.version != before.version {
+	if c.noticeReasons(before); !c.shortcuts || c.version != before.version {
 		return now
 	}
 	var all marks

@@ -57,6 +57,7 @@ func (c *controller) makeAsks(j *job) ([]ask, error) {
 		a.shape.Features = features
 		c.fitToPartition(r, a, features.Nodes.Difference(c.set(excluded...)))
 		c.fitToLimits(j, a)
+		a.kind, a.hasKind = pick.KindOf(a.shape)
 	}
 	return asks, nil
 }
@@ -181,9 +182,9 @@ func (c *controller) fitToPartition(r *sbatch.Request, a *ask, allowed *bitset.B
 	p, s, qos := c.partitions[a.partition], a.shape, c.ledger.QOS(a.qos)
 	a.nodes = allowed
 	a.nodes.InPlaceIntersection(p.nodes)
-	for node := range a.nodes.EachSet() {
-		if c.empty.Lacks(int(node), s, 1) != pick.Nothing {
-			a.nodes.Clear(node)
+	for _, alike := range c.empty.Alike() {
+		if node, _ := alike.NextSet(0); c.empty.Lacks(int(node), s, 1) != pick.Nothing {
+			a.nodes.InPlaceDifference(alike)
 		}
 	}
 	if a.nodes.Equal(p.nodes) {

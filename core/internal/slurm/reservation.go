@@ -154,6 +154,7 @@ func (c *controller) expire(r *reservation) {
 			c.setHold(j, fmt.Sprintf("Reservation %s was deleted", r.name))
 		}
 	}
+	c.activity = c.w.Now
 	c.removeReservation(r)
 }
 

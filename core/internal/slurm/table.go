@@ -3,6 +3,7 @@ package slurm
 import (
 	"maps"
 	"slices"
+	"sort"
 
 	"github.com/bits-and-blooms/bitset"
 
@@ -19,11 +20,10 @@ type table struct {
 	promises []promise
 }
 
-// slot's sets are shared with its neighbours and clones, so they are replaced and never changed.
 type slot struct {
 	begin, end clock.Time
 	free       *bitset.BitSet
-	licenses   map[string]int // promised
+	licenses   map[string]int // promised; shared between slots, so replaced and never changed
 }
 
 type promise struct {
@@ -33,21 +33,21 @@ type promise struct {
 	licenses    []value.Amount
 }
 
-func newTable(whole slot) *table { return &table{slots: []slot{whole}, size: 1, whole: whole} }
+func newTable(whole slot) *table {
+	return (&table{slots: []slot{whole}, size: 1, whole: whole}).clone()
+}
 
 func (t *table) clone() *table {
-	return &table{slices.Clone(t.slots), t.size, t.whole, slices.Clip(t.promises)}
+	c := &table{slices.Clone(t.slots), t.size, t.whole, slices.Clip(t.promises)}
+	for i, s := range c.slots {
+		c.slots[i].free = s.free.Clone()
+	}
+	return c
 }
 
 // at is the index of the first slot that ends after a moment.
 func (t *table) at(moment clock.Time) int {
-	i, _ := slices.BinarySearchFunc(t.slots, moment, func(s slot, moment clock.Time) int {
-		if s.end <= moment {
-			return -1
-		}
-		return 1
-	})
-	return i
+	return sort.Search(len(t.slots), func(i int) bool { return t.slots[i].end > moment })
 }
 
 // cut makes a moment the edge of a slot, and gives the index of the slot that begins there.
@@ -56,7 +56,7 @@ func (t *table) cut(moment clock.Time) int {
 	// Slurm cuts even at the table's very beginning, once, and that counts towards its size.
 	if i < len(t.slots) && (i == 0 || t.slots[i].begin < moment) {
 		t.slots = slices.Insert(t.slots, i, t.slots[i])
-		t.slots[i].end, t.slots[i+1].begin = moment, moment
+		t.slots[i].end, t.slots[i+1].begin, t.slots[i+1].free = moment, moment, t.slots[i].free.Clone()
 		t.size++
 		i++
 	}
@@ -71,9 +71,12 @@ func (t *table) add(p promise) {
 	}
 	first := t.cut(from)
 	last := t.cut(p.until)
+	words, low, high := occupied(p.nodes)
 	for i := first; i < last; i++ {
 		s := &t.slots[i]
-		s.free = s.free.Difference(p.nodes)
+		for k, free := low, s.free.Words(); k < high; k++ {
+			free[k] &^= words[k]
+		}
 		if p.licenses != nil {
 			s.licenses = maps.Collect(maps.All(s.licenses))
 			for _, license := range p.licenses {
@@ -83,12 +86,24 @@ func (t *table) add(p promise) {
 	}
 	// Like Slurm, join only the earliest pair of equal neighbours that this touches.
 	for i := max(first-1, 0); i < last && i+1 < len(t.slots); i++ {
-		if a, b := &t.slots[i], t.slots[i+1]; a.free.Equal(b.free) && maps.Equal(a.licenses, b.licenses) {
+		if a, b := &t.slots[i], &t.slots[i+1]; slices.Equal(a.free.Words(), b.free.Words()) && maps.Equal(a.licenses, b.licenses) {
 			a.end = b.end
 			t.slots = slices.Delete(t.slots, i+1, i+2)
 			break
 		}
 	}
+}
+
+// occupied is a set's words, and the stretch of them that has any node.
+func occupied(nodes *bitset.BitSet) (words []uint64, low, high int) {
+	words = nodes.Words()
+	for high = len(words); high > 0 && words[high-1] == 0; {
+		high--
+	}
+	for low < high && words[low] == 0 {
+		low++
+	}
+	return words, low, high
 }
 
 // without is the table as it would be had those promises not been made.
@@ -102,32 +117,37 @@ func (t *table) without(withdrawn func(promise) bool) *table {
 	return fresh
 }
 
-// unpromised narrows nodes to those free from one moment to another. A promise that begins just as
-// the job would end counts against it. It also gives the first edge, if any, at which a node comes free.
-func (t *table) unpromised(nodes *bitset.BitSet, from, until clock.Time) (free *bitset.BitSet, later clock.Time) {
-	free, later = nodes.Clone(), clock.Never
+// unpromised sets free to those of the nodes that are so from one moment to another. A promise that
+// begins just as the job would end counts against it. It gives the first edge, if any, at which a
+// node comes free. This is the innermost loop of backfill, so it works on the sets' words.
+func (t *table) unpromised(free, nodes *bitset.BitSet, from, until clock.Time) (later clock.Time) {
+	soFar, wanted := free.Words(), nodes.Words()
+	copy(soFar, wanted)
+	later = clock.Never
 	for i := t.at(from); i < len(t.slots); i++ {
-		s, beyond := &t.slots[i], t.slots[i].begin > until
-		if later == clock.Never && i+1 < len(t.slots) && gains(nodes, t.slots[i+1].free, free, s.free) {
-			later = s.end
+		s := &t.slots[i]
+		here := s.free.Words()[:len(soFar)]
+		if later == clock.Never && i+1 < len(t.slots) {
+			for k, next := range t.slots[i+1].free.Words()[:len(soFar)] {
+				if wanted[k]&next&^(soFar[k]&here[k]) != 0 {
+					later = s.end
+					break
+				}
+			}
 		}
-		if beyond {
+		if s.begin > until {
 			break
 		}
-		free.InPlaceIntersection(s.free)
-	}
-	return free, later
-}
-
-// gains says whether the next slot has a node of those wanted that is not free both so far and now.
-func gains(wanted, next, soFar, now *bitset.BitSet) bool {
-	w, n, s, c := wanted.Words(), next.Words(), soFar.Words(), now.Words()
-	for i := range w {
-		if w[i]&n[i]&^(s[i]&c[i]) != 0 {
-			return true
+		var left uint64
+		for k := range soFar {
+			soFar[k] &= here[k]
+			left |= soFar[k]
+		}
+		if left == 0 && later != clock.Never {
+			break
 		}
 	}
-	return false
+	return later
 }
 
 // fallback is the end of the second slot that begins after a moment, if yet another follows it.
@@ -140,12 +160,15 @@ func (t *table) fallback(after clock.Time) clock.Time {
 
 // firstPromise is the beginning of the first slot in a stretch in which one of the nodes is promised.
 func (t *table) firstPromise(nodes *bitset.BitSet, from, until clock.Time) clock.Time {
+	words, low, high := occupied(nodes)
 	for _, s := range t.slots[t.at(from):] {
 		if s.begin >= until {
 			break
 		}
-		if !s.free.IsSuperSet(nodes) {
-			return s.begin
+		for k, free := low, s.free.Words(); k < high; k++ {
+			if words[k]&^free[k] != 0 {
+				return s.begin
+			}
 		}
 	}
 	return clock.Never

@@ -19,7 +19,7 @@ type timers struct {
 	typed            int        // commands in this second
 
 	version  int        // counts changes, so that a scheduler knows whether it has seen them all
-	activity clock.Time // of the last command, start or end
+	activity clock.Time // of the last command, start, end or expiry
 }
 
 // timer is a scheduler's period, and what lets it leave out turns.

@@ -110,9 +110,12 @@ func (t *trial) findCandidates() bool {
 	if open.wall != nil || open.expired || (t.release.NoTrialBeyondTable && t.at > t.table.whole.end) {
 		return false
 	}
-	usable := open.nodes.Intersection(t.up)
+	usable := t.scratch.usable
+	open.nodes.Copy(usable)
+	usable.InPlaceIntersection(t.up)
 	usable.InPlaceDifference(t.freed)
-	t.candidates, t.next = t.table.unpromised(usable, t.at, t.at+t.length)
+	t.candidates = t.scratch.candidates
+	t.next = t.table.unpromised(t.candidates, usable, t.at, t.at+t.length)
 	if t.next == clock.Never && t.release.FallbackTrial {
 		t.next = t.table.fallback(t.at + t.length)
 	}
@@ -153,7 +156,7 @@ func (t *trial) afterReservation() clock.Time {
 
 // decide acts on an estimate: the job starts, is planned, is tried again or is left.
 func (t *trial) decide(start clock.Time, a pick.Allocation) outcome {
-	now, nodes := t.w.Now, t.nodesOf(&a)
+	now, nodes := t.w.Now, fill(t.scratch.ready, &a)
 	from, until := t.rounded(start, t.length)
 	clashes := start > now && t.table.firstPromise(nodes, from, until) != clock.Never
 	again := start

@@ -37,6 +37,9 @@ func (u *Use) Choose(s *Shape, candidates *bitset.BitSet, bias Bias) (Allocation
 
 // ChooseByLine is Choose from a pool that NodeName lines join one by one, the lightest first.
 func (u *Use) ChooseByLine(s *Shape, candidates *bitset.BitSet) (Allocation, bool) {
+	if u.oneLine {
+		return u.Choose(s, candidates, Bias{})
+	}
 	nodes := List(candidates)
 	line := func(a, b int) int {
 		x, y := &u.config.Nodes[a], &u.config.Nodes[b]
@@ -81,6 +84,9 @@ func (u *Use) chooseCounted(s *Shape, candidates *bitset.BitSet, bias Bias) (All
 }
 
 func (u *Use) choose(s *Shape, candidates *bitset.BitSet, bias Bias) (Allocation, bool) {
+	if a, ok, applies := u.chooseAlike(s, candidates, bias); applies {
+		return a, ok
+	}
 	offers, cpus := u.offers[:0], 0
 	for node := range candidates.EachSet() {
 		if o, lack := u.offer(int(node), s); lack == Nothing {
@@ -175,7 +181,7 @@ func (u *Use) order(s *Shape, bias Bias) func(a, b offer) int {
 	switch {
 	case u.config.Select.Linear || s.Contiguous:
 		return nil
-	case s.MaxNodes == 1 && u.release.OneNodeFirstFit:
+	case u.firstFit(s):
 		return func(offer, offer) int { return 0 }
 	case bias.Busy != nil:
 		rank := map[bool]int{true: 0, false: 1}
@@ -188,6 +194,10 @@ func (u *Use) order(s *Shape, bias Bias) func(a, b offer) int {
 		return func(a, b offer) int { return b.node - a.node }
 	}
 	return nil
+}
+
+func (u *Use) firstFit(s *Shape) bool {
+	return s.MaxNodes == 1 && u.release.OneNodeFirstFit && !u.config.Select.Linear && !s.Contiguous
 }
 
 // need is what a job still lacks, as nodes are taken for it.

@@ -43,7 +43,18 @@ type Use struct {
 	config  *conf.Config
 	release *release.Release
 	loads   []load
-	offers  []offer // room that every choice uses again
+	busy    *bitset.BitSet // the nodes with a job
+
+	// Plain turns the shortcuts off, so that a test can show that they change nothing.
+	Plain   bool
+	alike   []*bitset.BitSet
+	alikeOf []int
+	oneLine bool // all the nodes are on one NodeName line
+
+	// Room that every choice uses again.
+	offers    []offer
+	stretches []stretch
+	scratch   *bitset.BitSet
 }
 
 type load struct {
@@ -54,13 +65,29 @@ type load struct {
 
 // NewUse is an idle cluster.
 func NewUse(config *conf.Config, r *release.Release) *Use {
-	return &Use{config: config, release: r, loads: make([]load, len(config.Nodes))}
+	size := len(config.Nodes)
+	u := &Use{config: config, release: r, loads: make([]load, size), busy: Set(size), scratch: Set(size)}
+	u.alike, u.alikeOf = alikeSets(config.Nodes)
+	u.oneLine = !slices.ContainsFunc(config.Nodes, func(n conf.Node) bool { return n.Line != config.Nodes[0].Line })
+	return u
 }
 
 // Clone is an independent copy.
 func (u *Use) Clone() *Use {
-	return &Use{config: u.config, release: u.release, loads: slices.Clone(u.loads)}
+	c := u.Share()
+	c.loads, c.busy = slices.Clone(u.loads), u.busy.Clone()
+	return c
 }
+
+// Share is a copy to choose from, on which nothing may be taken or released.
+func (u *Use) Share() *Use {
+	c := *u
+	c.offers, c.stretches, c.scratch = nil, nil, Set(len(u.loads))
+	return &c
+}
+
+// Busy is the nodes with a job on them. It must not be changed.
+func (u *Use) Busy() *bitset.BitSet { return u.busy }
 
 // Take marks an allocation as in use.
 func (u *Use) Take(a *Allocation) { u.add(a, 1) }
@@ -69,11 +96,15 @@ func (u *Use) Take(a *Allocation) { u.add(a, 1) }
 func (u *Use) Release(a *Allocation) { u.add(a, -1) }
 
 func (u *Use) add(a *Allocation, sign int) {
-	for i, share := range a.Shares {
+	busy := u.busy.Words()
+	for i := range a.Shares {
+		share := &a.Shares[i]
 		l := &u.loads[share.Node]
 		l.cpus += sign * share.CPUs
 		l.memory += int64(sign) * share.MemoryMB
-		l.jobs += sign
+		if l.jobs += sign; l.jobs == max(sign, 0) {
+			busy[share.Node/64] ^= 1 << (share.Node % 64)
+		}
 		if a.whole {
 			l.whole += sign
 		}
@@ -99,7 +130,13 @@ func (u *Use) Taken(node int, s *Shape) bool {
 
 // Touches says whether the allocation has one of the nodes.
 func (a *Allocation) Touches(nodes *bitset.BitSet) bool {
-	return slices.ContainsFunc(a.Shares, func(share cluster.Share) bool { return nodes.Test(uint(share.Node)) })
+	words := nodes.Words()
+	for i := range a.Shares {
+		if node := uint(a.Shares[i].Node); words[node/64]&(1<<(node%64)) != 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // Gres lists the generic resources in the allocation.
