@@ -31,8 +31,13 @@ func (e *exhibit) Path() string { return "scenarios/" + e.Name + "/" }
 // File is the scenario's file among the assets.
 func (e *exhibit) File() string { return "scenarios/" + e.Name + ".yaml" }
 
-// Poster is the one for a wide, light screen.
-func (e *exhibit) Poster() poster { return e.Posters[len(e.Posters)-1] }
+// Poster is the one for a wide, light screen. A page that has no scenario of its own has none.
+func (e *exhibit) Poster() poster {
+	if len(e.Posters) == 0 {
+		return poster{}
+	}
+	return e.Posters[len(e.Posters)-1]
+}
 
 // builtIn runs the built-in scenarios, and adds their files and posters to the assets.
 func builtIn(assets Files) ([]*exhibit, error) {

@@ -41,6 +41,11 @@ func pages(exhibits []*exhibit) []document {
 			Path: "compare/", Template: "compare.html", Script: "compare-page.js", Title: "Compare",
 			Description: "One workload under two or three schedulers or settings: who gains, and who loses.", Data: exhibits,
 		},
+		{
+			Path: "view/", Template: "scenario.html", Script: "scenario-page.js", Title: "A shared scenario",
+			Description: "A scenario that came in a link.", Data: scenarioData{&exhibit{Title: "A shared scenario"}, exhibits, false},
+		},
+		{Path: "embed/", Template: "embed.html", Script: "embed-page.js", Title: "A scheduler at work", Description: "A scenario within another page.", Data: &exhibit{}},
 	}
 	for _, e := range exhibits {
 		all = append(all, document{

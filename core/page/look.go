@@ -88,13 +88,17 @@ func look(c *call, g gaze) (*sight, error) {
 
 func (r *run) draw(g gaze) (sim.Frame, *scene.Scene) {
 	frame := r.frame(g.Moment.in(r))
+	return frame, scene.Draw(frame, r.options(frame, g))
+}
+
+func (r *run) options(frame sim.Frame, g gaze) scene.Options {
 	view := r.framing.At(frame)
 	if g.Zoom != nil {
 		view = *g.Zoom
 	}
-	return frame, scene.Draw(frame, scene.Options{
+	return scene.Options{
 		Width: max(g.Width, 200), MaxHeight: g.Height, View: view, Dark: g.Dark, NoLegend: g.NoLegend, Selected: find(frame.World, g.Selected),
-	})
+	}
 }
 
 // find is the job with that id, or nil.

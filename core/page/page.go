@@ -31,6 +31,8 @@ var handlers = map[string]handler{
 
 	"compare": handle(compare),
 	"abreast": handle(abreast),
+
+	"still": handle(still),
 }
 
 // call is one request in hand.

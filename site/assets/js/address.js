@@ -1,28 +1,83 @@
-// The part of an address after the #: at=SECONDS, step=N (from 1) and job=ID. Links are kept for
-// years, so these names and their meanings must stay.
+// The part of an address after the #. Links are kept for years, so its names and their meanings
+// must stay: docs/designer.md lists them.
 
 /** @import {Gaze} from "./types.js" */
+/** @typedef {Record<string, string | null>} Fields null takes a field out */
+
+const zoomParts = /** @type {const} */ (["from", "span", "magnify", "top", "rows"]);
+
+// The first write after arriving only tidies the address, and must not cut off the way Forward.
+let arrived = true;
+addEventListener("hashchange", () => (arrived = true));
+
+/** A hetjob's id has a plus sign, which people type as it is. */
+export function addressFields() {
+  return new URLSearchParams(location.hash.slice(1).replaceAll("+", "%2B"));
+}
+
+/**
+ * The scenario goes last, so that a link that was cut anywhere fails its checksum.
+ * @param {URLSearchParams} fields
+ */
+export function fragmentOf(fields) {
+  return [...fields]
+    .sort(([a], [b]) => Number(a === "scenario") - Number(b === "scenario"))
+    .map((pair) => pair.map(encodeURIComponent).join("=").replaceAll("%2B", "+"))
+    .join("&");
+}
 
 /** @returns {Partial<Gaze>} */
 export function readAddress() {
-  // A hetjob's id has a plus sign, which people type as it is.
-  const fields = new URLSearchParams(location.hash.slice(1).replaceAll("+", "%2B"));
+  const fields = addressFields();
   /** @param {string} name */
   const number = (name) => (/^\d{1,10}$/.test(fields.get(name) ?? "") ? Number(fields.get(name)) : null);
   const [time, step, job] = [number("at"), number("step"), fields.get("job")];
+  const zoom = fields.get("zoom")?.match(/^(\d{1,10}(\.\d+)?(_|$)){5}$/)?.[0].split("_").map(Number);
   return {
     ...(time !== null && { moment: { time, step: step ? step - 1 : null } }),
     ...(job && { selected: job }),
+    ...(zoom && { zoom: { from: zoom[0], span: zoom[1], magnify: zoom[2], top: zoom[3], rows: zoom[4] } }),
   };
 }
 
-/** @param {Gaze | null} gaze null for the bare address */
+/**
+ * @param {Gaze | null} gaze
+ * @returns {Fields}
+ */
+export function gazeFields(gaze) {
+  const { moment, selected, zoom } = gaze ?? {};
+  return {
+    at: moment ? String(moment.time) : null,
+    step: moment && moment.step !== null ? String(moment.step + 1) : null,
+    job: selected || null,
+    zoom: zoom ? zoomParts.map((part) => Number(zoom[part].toFixed(3))).join("_") : null,
+  };
+}
+
+/**
+ * Each second that is visited is an entry of the history. Steps within it are not, or Back would be a trap.
+ * @param {Gaze | null} gaze null for the opening
+ */
 export function writeAddress(gaze) {
-  const fields = new URLSearchParams();
-  if (gaze) fields.set("at", String(gaze.moment.time));
-  if (gaze && gaze.moment.step !== null) fields.set("step", String(gaze.moment.step + 1));
-  if (gaze?.selected) fields.set("job", gaze.selected);
+  const fields = gazeFields(gaze);
+  changeAddress(fields, { push: !arrived && fields.at !== addressFields().get("at") });
+  arrived = false;
+}
+
+/**
+ * Changes some fields, and keeps the others.
+ * @param {Fields} changes
+ * @param {{push?: boolean}} how with push, Back returns to the address before
+ */
+export function changeAddress(changes, { push = false } = {}) {
+  const fields = addressFields();
+  for (const [name, value] of Object.entries(changes)) {
+    if (value === null) fields.delete(name);
+    else fields.set(name, value);
+  }
   const url = new URL(location.href);
-  url.hash = String(fields).replaceAll("%2B", "+");
-  if (url.href !== location.href) history.replaceState(null, "", url);
+  url.hash = fragmentOf(fields);
+  if (url.href === location.href) return;
+  history[push ? "pushState" : "replaceState"](null, "", url);
+  arrived ||= push;
 }

@@ -23,3 +23,15 @@ export function bindFiles(input, onFiles) {
     onFiles([...event.dataTransfer.files]);
   });
 }
+
+/**
+ * @param {string} title from which the file takes its name
+ * @param {"yaml" | "svg" | "png"} extension
+ * @param {string | Uint8Array | Blob} content
+ */
+export function download(title, extension, content) {
+  const name = title.toLowerCase().match(/[\p{L}\p{N}]+/gu)?.slice(0, 8).join("-") ?? "scenario";
+  const href = URL.createObjectURL(new Blob([/** @type {BlobPart} */ (content)], { type: "application/octet-stream" }));
+  Object.assign(document.createElement("a"), { href, download: `${name}.${extension}` }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

@@ -15,10 +15,7 @@ export function bindGestures(element, viewer) {
   let dragging = false;
 
   /** @param {MouseEvent} event */
-  const pointOf = (event) => {
-    const box = element.getBoundingClientRect();
-    return { x: event.clientX - box.left, y: event.clientY - box.top };
-  };
+  const pointOf = (event) => pointIn(element, event);
 
   element.addEventListener("pointerdown", (event) => {
     if (event.button !== 0) return;
@@ -53,6 +50,17 @@ export function bindGestures(element, viewer) {
     else return;
     event.preventDefault();
   }, { passive: false });
+}
+
+/**
+ * Where the pointer is, in an element's own pixels. Presenter mode enlarges those.
+ * @param {HTMLElement} element
+ * @param {MouseEvent} event
+ */
+export function pointIn(element, event) {
+  const box = element.getBoundingClientRect();
+  const scale = element.offsetWidth / box.width;
+  return { x: (event.clientX - box.left) * scale, y: (event.clientY - box.top) * scale };
 }
 
 /**

@@ -36,7 +36,7 @@ export const pictureKeys = {
  */
 export function bindKeys(element, keys, viewer) {
   element.addEventListener("keydown", (event) => {
-    const inField = event.target instanceof Element && event.target.matches("input:not([type=file]), select, textarea");
+    const inField = event.target instanceof Element && event.target.matches("input:not([type=file]), select, textarea, dialog *");
     if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey || inField) return;
     const action = keys[event.shiftKey && event.key.length > 1 ? `Shift+${event.key}` : event.key];
     if (!action || !viewer.outline) return;

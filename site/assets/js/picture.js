@@ -56,11 +56,14 @@ export class Picture {
     this.#frame = Object.assign(make("iframe"), { title: "Canvas", inert: true, tabIndex: -1, ariaHidden: "true" });
     this.#frame.src = new URL("../canvas.html", import.meta.url).href;
     this.#element.append(this.#frame);
-    // Ebiten reads the pixel ratio only once.
-    matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener("change", () => {
-      this.#dropCanvas();
-      this.loadCanvas();
-    }, { once: true });
+    matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener("change", () => this.sharpen(), { once: true });
+  }
+
+  /** Ebiten reads the pixel ratio only once. */
+  sharpen() {
+    if (!this.#frame) return;
+    this.#dropCanvas();
+    this.loadCanvas();
   }
 
   #dropCanvas() {

@@ -1,6 +1,6 @@
 // The menu that runs a viewer's file again under another scheduler.
 
-/** @import {Gaze} from "./types.js" */
+/** @import {Changes, Gaze} from "./types.js" */
 /** @import {Viewer} from "./viewer.js" */
 
 export class SchedulerChoice {
@@ -31,13 +31,14 @@ export class SchedulerChoice {
   }
 
   /**
-   * Opens a file under its own scheduler.
+   * Opens a file under its own scheduler, or as a link has changed it.
    * @param {string} name
    * @param {Uint8Array} file
    * @param {Partial<Gaze>} [gaze]
+   * @param {Changes} [changes]
    */
-  async open(name, file, gaze) {
-    const outline = await this.#viewer.open(name, { file }, gaze);
+  async open(name, file, gaze, changes) {
+    const outline = await this.#viewer.open(name, { file, changes }, gaze);
     if (!outline) return null;
     this.#opened = { name, file, scheduler: outline.scheduler };
     this.#menu.value = outline.scheduler;

@@ -24,6 +24,8 @@ export class Viewer extends EventTarget {
   outline = null;
   /** @type {Sight | null} */
   sight = null;
+  /** @type {Source | null} what is open */
+  source = null;
   /** its name in the engine */
   run = `run${++viewers}`;
   /** @type {{height?: number, noLegend?: boolean}} for a viewer that shares the window with others */
@@ -89,6 +91,7 @@ export class Viewer extends EventTarget {
     } finally {
       this.notices.progress(null);
     }
+    this.source = source;
     this.notices.open(this.outline);
     this.#controls.open(this.outline);
     await this.show({ moment: this.outline.opening, zoom: null, selected: "", ...gaze }, 0);
@@ -133,6 +136,11 @@ export class Viewer extends EventTarget {
   restart() {
     this.player.pause();
     if (this.outline) this.show({ moment: this.outline.opening, zoom: null });
+  }
+
+  /** After the page has been enlarged. */
+  sharpen() {
+    this.#picture.sharpen();
   }
 
   /** @param {Partial<Move>} move about the present, unless it names a point */

@@ -35,6 +35,7 @@ type Options struct {
 	Motion  bool    // without it, the visitor prefers reduced motion
 	Scale   float64 // device pixels to a CSS pixel, if not 1
 	Missing string  // the server lacks the files whose names end in this, and errors are expected
+	Script  string  // runs in every document before its own
 }
 
 var built = sync.OnceValues(site.Build)
@@ -96,6 +97,7 @@ func Open(t *testing.T, address string, o Options) *Tab {
 	tab := &Tab{t: t, ctx: ctx, root: origin + subPath}
 	tab.watch(o.Missing != "")
 	tab.emulate(o)
+	tab.prepare(o.Script)
 	tab.Do(chromedp.Navigate(tab.root + address))
 	return tab
 }
