@@ -47,6 +47,8 @@ FILE is a scenario: a path, - for standard input, or a name from "whywait list".
 		listCommand(),
 		runCommand(),
 		queueCommand(),
+		explainCommand(),
+		reasonCommand(),
 		compareCommand(),
 		svgCommand(),
 	)

@@ -20,6 +20,8 @@ const (
 	Replans       sim.Cause = "maui.replans"       // Planned: a holder under RESERVATIONPOLICY HIGHEST
 	LosesPlan     sim.Cause = "maui.loses-plan"    // Passed: as OverRunning, for a job that had a reservation
 
+	OnHold sim.Cause = "maui.on-hold" // Passed, in a diagnosis: the hold Text lasts until Until, because of Blockers
+
 	// The priority pass.
 	PassBegins     sim.Cause = "maui.pass-begins"     // Surveyed: partition Name (empty if there is only one), with Jobs and Nodes
 	Turn           sim.Cause = "maui.turn"            // Examined

@@ -19,6 +19,7 @@ const offline = "offline"
 var commands = map[string]func(*Scheduler, *scenario.Event) error{
 	"qsub": (*Scheduler).qsub, "qdel": (*Scheduler).qdel, "pbsnodes": (*Scheduler).pbsnodes,
 	"setres": (*Scheduler).setres, "releaseres": (*Scheduler).releaseres, "setspri": (*Scheduler).setspri,
+	"qalter": (*Scheduler).qalter, "qmove": (*Scheduler).qmove, "qrls": (*Scheduler).qrls, "releasehold": (*Scheduler).releasehold,
 }
 
 func unknownCommand(name string) error {
@@ -47,7 +48,7 @@ func (s *Scheduler) Do(event *scenario.Event) error {
 	switch {
 	case commands[name] == nil:
 		return unknownCommand(name)
-	case name != "qsub" && name != "qdel" && !s.isAdmin(event.User):
+	case name[0] != 'q' && !s.isAdmin(event.User): // Torque's q commands are for users
 		return fmt.Errorf("%s: user %s is not authorized to run this command", name, event.User)
 	}
 	err := commands[name](s, event)

@@ -57,6 +57,7 @@ type Job struct {
 	Reason       string     // why it is pending, as the scheduler prints it
 	Expected     clock.Time // the scheduler's own estimate of its start, or Never
 	PlannedNodes []int
+	Unexplained  bool       // a snapshot gave its Reason, and the scenario holds no such cause
 	Left         clock.Time // when it left the queue, started or not; Never while it is active
 
 	Run           // the present or last run; Start is Never until there is one

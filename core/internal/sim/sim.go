@@ -59,7 +59,7 @@ func (s *Sim) Forecast(events ...scenario.Event) *Sim {
 }
 
 // Observe has f called at each step from now on, with the world as that step left it.
-func (s *Sim) Observe(f func(Step)) { s.World.observer = f }
+func (s *Sim) Observe(f func(Step)) { s.World.observer, s.World.brief = f, false }
 
 // Next is the next second in which anything happens, or Never.
 func (s *Sim) Next() clock.Time {

@@ -68,6 +68,9 @@ const (
 	ByRequest     BlockerKind = "request"     // nodes that lack what the job asks for
 	ByLimit       BlockerKind = "limit"       // a limit on a user, account or QOS, or licences
 	BySetting     BlockerKind = "setting"     // a setting of the scheduler
+	ByDependency  BlockerKind = "dependency"  // a job that it was told to wait for
+	ByHold        BlockerKind = "hold"        // a hold, or a begin time
+	ByPartition   BlockerKind = "partition"   // a rule or the state of its partition
 )
 
 // Grain is how finely one steps. As a set, it is the grains at which a step is a stop.
@@ -93,7 +96,7 @@ func (s Step) Grains() Grain {
 
 // Recording says whether anyone is listening. If not, a scheduler may leave out the steps from
 // Examined to Paused and the slices of the others. It must decide the same either way.
-func (w *World) Recording() bool { return w.observer != nil }
+func (w *World) Recording() bool { return w.observer != nil && !w.brief }
 
 // Record adds a step to the record. Call it once the world shows what the step did.
 func (w *World) Record(step Step) {

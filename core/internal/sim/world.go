@@ -25,6 +25,7 @@ type World struct {
 
 	commands int // typed so far
 	observer func(Step)
+	brief    bool  // the observer wants no detail
 	grains   Grain // of the steps taken in this second
 }
 

@@ -45,18 +45,13 @@ func (c *controller) setPriority(j *job) {
 	}
 }
 
-// Factor is one term of a multifactor priority, under sprio's name for it.
-type Factor struct {
-	Name   string
-	Points float64
-}
-
-func (c *controller) factors(j *job, a *ask) []Factor {
+// factors are the terms of a multifactor priority, under sprio's names for them.
+func (c *controller) factors(j *job, a *ask) []sim.Factor {
 	p, part := &c.config.Priority, c.partitions[a.partition]
-	var factors []Factor
+	var factors []sim.Factor
 	add := func(name string, weight int64, factor func() float64) {
 		if weight > 0 {
-			factors = append(factors, Factor{name, float64(float64(weight) * factor())})
+			factors = append(factors, sim.Factor{Name: name, Points: float64(float64(weight) * factor())})
 		}
 	}
 	normalized := func(flag string, own, highest int64) float64 {

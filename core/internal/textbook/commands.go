@@ -1,6 +1,7 @@
 package textbook
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -11,7 +12,7 @@ import (
 	"whywait/core/internal/slurm/value"
 )
 
-// Do submits or cancels jobs, or shortens a limit. Other commands mean nothing to these policies.
+// Do submits or cancels jobs, or shrinks waiting ones. Other commands mean nothing to these policies.
 func (s *Scheduler) Do(e *scenario.Event) error {
 	switch command := e.Args[0]; {
 	case e.Trace != nil:
@@ -19,7 +20,7 @@ func (s *Scheduler) Do(e *scenario.Event) error {
 	case e.Submits():
 		return s.submitAll(e)
 	case (command == "scancel" || command == "qdel") && s.cancel(e):
-	case command == "scontrol" && s.shorten(e):
+	case command == "scontrol" && s.shrink(e):
 	default:
 		if len(e.Args) > 1 && (command == "scontrol" || command == "scancel") {
 			command += " " + e.Args[1]
@@ -91,21 +92,28 @@ func (s *Scheduler) cancel(e *scenario.Event) bool {
 	return true
 }
 
-// shorten says whether the command is "scontrol update JobId=N TimeLimit=T", with less time for waiting jobs.
-func (s *Scheduler) shorten(e *scenario.Event) bool {
+// shrink says whether the command is "scontrol update JobId=N" with a lower TimeLimit or NumCPUs for waiting jobs.
+func (s *Scheduler) shrink(e *scenario.Event) bool {
 	given := map[string]string{}
 	for _, arg := range e.Args[1:] {
 		key, text, _ := strings.Cut(strings.ToLower(arg), "=")
 		given[key] = text
 	}
-	limit, err := value.Limit(given["timelimit"])
+	limit, errLimit := value.Limit(given["timelimit"])
+	cpus, errCPUs := value.Count(given["numcpus"])
+	if errLimit != nil {
+		limit = 0
+	}
+	if errCPUs != nil {
+		cpus = 0
+	}
 	jobs := s.named([]string{given["jobid"] + given["job"]}, e.User)
-	barred := func(job *sim.Job) bool { return job.State != sim.Pending || limit > job.Limit }
-	if len(e.Args) != 4 || e.Args[1] != "update" || err != nil || limit == 0 || len(jobs) == 0 || slices.ContainsFunc(jobs, barred) {
+	barred := func(job *sim.Job) bool { return job.State != sim.Pending || limit > job.Limit || cpus > job.CPUs }
+	if len(e.Args) != 4 || e.Args[1] != "update" || (limit == 0 && cpus == 0) || len(jobs) == 0 || slices.ContainsFunc(jobs, barred) {
 		return false
 	}
 	for _, job := range jobs {
-		job.Limit = limit
+		job.Limit, job.CPUs = cmp.Or(limit, job.Limit), cmp.Or(cpus, job.CPUs)
 	}
 	s.redraw()
 	s.w.Record(sim.Step{Kind: sim.Typed, Job: jobs[0].Index, Name: e.User, Text: e.Do})

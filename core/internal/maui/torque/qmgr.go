@@ -3,6 +3,7 @@ package torque
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,6 +19,9 @@ type Server struct {
 	queues       map[string]*Queue
 	resources    resources
 }
+
+// QueueNames lists the queues, in alphabetical order.
+func (s *Server) QueueNames() []string { return slices.Sorted(maps.Keys(s.queues)) }
 
 // Queue is one of Torque's queues, which Maui calls a class.
 type Queue struct {

@@ -66,6 +66,17 @@ const (
 	HetjobReplans  sim.Cause = "hetjob-replans" // from At
 )
 
+// A diagnosis finds these, where the record of a cycle only says that a job is left out.
+const (
+	Held       sim.Cause = "held"        // Text is the reason
+	Depends    sim.Cause = "depends"     // on the blockers, by the type Name; Text is the reason
+	Throttled  sim.Cause = "throttled"   // Want tasks may run at once
+	TooEarly   sim.Cause = "too-early"   // until At
+	Unreserved sim.Cause = "unreserved"  // the reservation Name is not open before At
+	Misfit     sim.Cause = "misfit"      // in the partition Name, with the reason Text; it wants Want, and the bound is Have
+	NoBackfill sim.Cause = "no-backfill" // by the setting Name
+)
+
 // Other things happen.
 const (
 	Preempted         sim.Cause = "preempted"

@@ -1,0 +1,207 @@
+package main
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/spf13/cobra"
+
+	"whywait/core"
+)
+
+func explainCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "explain FILE JOB",
+		Short: "Say why a job waits, and what would start it sooner",
+		Long:  "Say why a job waits, and what would start it sooner.\n\nWith a node's name in place of JOB, say why that node is idle.",
+		Example: `  whywait explain maintenance-window 2
+  whywait explain maintenance-window 2 --reply
+  whywait explain hetjob-five-nodes n4 --at 45s`,
+		Args: needs("FILE", "JOB"),
+	}
+	changes, at, asJSON := changeFlags(cmd), atFlag(cmd), jsonFlag(cmd)
+	asReply := cmd.Flags().Bool("reply", false, "print only a reply for a ticket, with no other user's name")
+	cmd.MarkFlagsMutuallyExclusive("json", "reply")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		s, err := load(cmd, args[0], *changes)
+		if err != nil {
+			return err
+		}
+		var out report
+		var answer any
+		if node, ok := s.ExplainNode(args[1], at.in(s)); ok {
+			answer = node
+			out.idleNodes([]core.IdleNode{node})
+		} else if e, err := s.Explain(args[1], at.in(s)); err != nil {
+			return inFile(args[0], err)
+		} else if answer = e; *asReply {
+			for line := range strings.Lines(e.Reply) {
+				out.line("%s", strings.TrimSuffix(line, "\n"))
+			}
+		} else {
+			out.explanation(s, e)
+		}
+		if *asJSON {
+			return printJSON(cmd, answer)
+		}
+		return out.print(cmd)
+	}
+	return cmd
+}
+
+func (r *report) explanation(s *core.Scenario, e core.Explanation) {
+	state := e.State
+	if state == "PENDING" {
+		state += " (" + e.Reason + ")"
+	}
+	r.line("Job %s at %s: %s", e.ID, wallClock(s, &e.At), state)
+	r.line("Verdict: %s. %s.", e.Verdict, e.Headline)
+	r.line("")
+	r.paragraph("", e.Summary)
+	r.remedies(e)
+	r.heading("All the causes", len(e.Causes) > 1)
+	for _, cause := range e.Causes {
+		if len(e.Causes) > 1 {
+			r.paragraph("  - ", cause)
+		}
+	}
+	r.place(e.Line)
+	r.heading("Why it may not have the idle nodes", len(e.IdleNodes) > 0)
+	r.idleNodes(e.IdleNodes)
+	r.heading("Its story", len(e.Story) > 0)
+	for _, chapter := range e.Story {
+		r.paragraph("  "+wallClock(s, &chapter.At)+"  ", strings.TrimSpace(chapter.Event+" "+chapter.Change))
+	}
+	r.notes(e.Notes)
+}
+
+func (r *report) remedies(e core.Explanation) {
+	r.heading("What would help", len(e.Remedies)+len(e.Safeguards) > 0)
+	for _, remedy := range e.Remedies {
+		r.paragraph("  - ", map[string]string{"admin": "For an administrator: "}[remedy.Who]+remedy.Summary)
+		for _, command := range append(remedy.Do, remedy.Set...) {
+			r.line("      %s", command)
+		}
+		r.paragraph("    ", remedy.Warning)
+	}
+	for _, safeguard := range e.Safeguards {
+		r.paragraph("  - ", "For an administrator: "+safeguard.Summary)
+		r.line("      %s", strings.Join(safeguard.Set, " "))
+	}
+	if e.Tried != "" {
+		r.line("")
+		r.paragraph("", e.Tried)
+	}
+}
+
+func (r *report) place(line *core.Line) {
+	if line == nil {
+		return
+	}
+	r.heading("Its place in line", true)
+	r.paragraph("  ", line.Summary)
+	rows := [][]string{{"  PRIORITY", "THIS JOB"}}
+	if line.Ahead != "" {
+		rows[0] = append(rows[0], "JOB "+line.Ahead)
+	}
+	for _, factor := range line.Priority {
+		row := []string{"  " + factor.Name, strconv.FormatInt(factor.Own, 10)}
+		if factor.Ahead != nil {
+			row = append(row, strconv.FormatInt(*factor.Ahead, 10))
+		}
+		rows = append(rows, row)
+	}
+	if len(rows) > 2 {
+		r.table(rows)
+	}
+}
+
+func (r *report) idleNodes(groups []core.IdleNode) {
+	for _, group := range groups {
+		r.paragraph("  ", group.List+": "+group.Why)
+		for _, job := range group.Jobs {
+			r.paragraph("    - ", job)
+		}
+	}
+}
+
+func (r *report) heading(title string, wanted bool) {
+	if wanted {
+		r.line("")
+		r.line("%s", title)
+	}
+}
+
+// paragraph fills lines with text, which hangs under the end of the lead.
+func (r *report) paragraph(lead, text string) {
+	const width = 80
+	indent := strings.Repeat(" ", utf8.RuneCountInString(lead))
+	line, gap := lead, ""
+	for word := range strings.FieldsSeq(text) {
+		if gap != "" && utf8.RuneCountInString(line+gap+word) > width {
+			r.line("%s", line)
+			line, gap = indent, ""
+		}
+		line, gap = line+gap+word, " "
+	}
+	if gap != "" {
+		r.line("%s", line)
+	}
+}
+
+func reasonCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "reason CODE",
+		Short: "Say what a pending reason means",
+		Long:  "Say what a pending reason means.\n\nCODE may be in any case, or a whole line of squeue in quotes.",
+		Example: `  whywait reason QOSMaxCpuPerUserLimit
+  whywait reason "4711 batch align ana PD 0:00 2 (Priority)"
+  whywait reason Priority --scenario | whywait explain - 3`,
+		Args: func(cmd *cobra.Command, args []string) error { return needs("CODE")(cmd, args[:min(len(args), 1)]) },
+	}
+	asJSON := jsonFlag(cmd)
+	asScenario := cmd.Flags().Bool("scenario", false, "print a small scenario that produces the reason")
+	cmd.MarkFlagsMutuallyExclusive("json", "scenario")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		pasted := strings.Join(args, " ")
+		found, nearest := core.FindReasons(pasted)
+		var out report
+		switch {
+		case found == nil:
+			codes := make([]string, len(nearest))
+			for i, near := range nearest {
+				codes[i] = near.Code
+			}
+			return fmt.Errorf("%.100q holds no known pending reason; the nearest are %s", pasted, strings.Join(codes, ", "))
+		case *asJSON:
+			return printJSON(cmd, map[string]any{"reasons": found})
+		case *asScenario:
+			out.WriteString(found[0].Scenario)
+			found = nil
+		}
+		for i, reason := range found {
+			if i > 0 {
+				out.line("")
+			}
+			out.reason(reason)
+		}
+		return out.print(cmd)
+	}
+	return cmd
+}
+
+func (r *report) reason(reason core.Reason) {
+	r.line("%s: %s", reason.Code, reason.Title)
+	r.line("")
+	r.paragraph("", reason.Meaning)
+	for _, section := range [][2]string{{"Does waiting clear it?", reason.Waiting}, {"What you can do", reason.User}, {"What an administrator can do", reason.Admin}} {
+		r.heading(section[0], true)
+		r.paragraph("  ", section[1])
+	}
+	r.heading("To look further", true)
+	for _, command := range reason.Look {
+		r.line("  %s", command)
+	}
+}

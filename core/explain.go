@@ -1,0 +1,71 @@
+package core
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"whywait/core/internal/clock"
+	"whywait/core/internal/explain"
+	"whywait/core/internal/reason"
+	"whywait/core/internal/sim"
+)
+
+// Explanation says why a job waits, when it will start, and which changes would start it sooner.
+type Explanation = explain.Explanation
+
+// The parts of an Explanation.
+type (
+	Blocker   = explain.Blocker
+	Line      = explain.Line
+	Factor    = explain.Factor
+	IdleNode  = explain.IdleNode
+	Chapter   = explain.Chapter
+	Remedy    = explain.Remedy
+	Safeguard = explain.Safeguard
+)
+
+// Explain explains a job once everything up to and including that second has happened. The number
+// of a hetjob or an array stands for its first part that waits.
+func (s *Scenario) Explain(job string, at int64) (Explanation, error) {
+	replay := sim.NewReplay(s.start.Clone())
+	review := explain.NewReview(replay.After(min(clock.Time(at), clock.Max)))
+	inquiry, err := explain.Open(s.file, replay, review, job)
+	if err != nil {
+		for _, later := range s.Run().Jobs {
+			if later.ID == job || strings.HasPrefix(later.ID, job+"+") || strings.HasPrefix(later.ID, job+"_") {
+				return Explanation{}, fmt.Errorf("%w: it is not submitted until %s", err, FormatTime(later.Submit))
+			}
+		}
+		return Explanation{}, err
+	}
+	return inquiry.Finish(), nil
+}
+
+// ExplainNode says why a node is idle at that second, or that it is not. It is false if there is no such node.
+func (s *Scenario) ExplainNode(node string, at int64) (IdleNode, bool) {
+	for _, known := range s.start.World.Nodes {
+		if known.Name != node {
+			continue
+		}
+		answer := IdleNode{Why: "It is not idle: at least one job is running on it."}
+		for _, group := range explain.NewReview(s.at(at)).Idle() {
+			if slices.Contains(group.Nodes, node) {
+				answer = group
+			}
+		}
+		answer.Nodes, answer.List = []string{node}, node
+		return answer, true
+	}
+	return IdleNode{}, false
+}
+
+// Reason is an entry in the reference of pending reasons.
+type Reason = reason.Reason
+
+// Reasons is the whole reference.
+func Reasons() []Reason { return slices.Clone(reason.All()) }
+
+// FindReasons reads a code in any case, or lines pasted from squeue, scontrol or showq. It gives the
+// reasons that they hold, or else the nearest ones.
+func FindReasons(pasted string) (found, nearest []Reason) { return reason.Find(pasted) }

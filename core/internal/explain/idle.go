@@ -1,0 +1,135 @@
+package explain
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"whywait/core/internal/clock"
+	"whywait/core/internal/cluster"
+	"whywait/core/internal/narrate"
+	"whywait/core/internal/sim"
+	"whywait/core/internal/text"
+)
+
+// IdleNode is idle nodes that have one explanation.
+type IdleNode struct {
+	Nodes []string `json:"nodes"`
+	List  string   `json:"list"` // the same, as a host list
+	Why   string   `json:"why"`
+	Jobs  []string `json:"jobs,omitempty"` // why each waiting job may not have them
+}
+
+// mostAsked is how many waiting jobs are asked why they leave a node idle.
+const mostAsked = 12
+
+// Idle says why each idle node is idle.
+func (r *Review) Idle() []IdleNode {
+	var waiting []int
+	for _, job := range r.w.Jobs {
+		if job.State == sim.Pending && !slices.Contains(r.queue, job.Index) {
+			waiting = append(waiting, job.Index)
+		}
+	}
+	waiting = slices.Concat(r.queue, waiting)
+	asked := waiting[:min(len(waiting), mostAsked)]
+	bars := make([]func(int) string, len(asked))
+	for i, job := range asked {
+		bars[i] = r.dossier(r.w.Jobs[job]).bars()
+	}
+	return r.byIdleNode(func(node int) (string, []string) {
+		why, settled := r.whyIdle(node, len(waiting))
+		var jobs []string
+		for i, job := range asked {
+			if !settled {
+				jobs = append(jobs, fmt.Sprintf("For job %s: %s.", r.w.Jobs[job].ID, bars[i](node)))
+			}
+		}
+		if more := len(waiting) - len(asked); more > 0 && !settled {
+			jobs = append(jobs, fmt.Sprintf("And %s further back.", text.Count(more, "job")))
+		}
+		return why, jobs
+	})
+}
+
+// whyIdle also says whether that settles it for every job.
+func (r *Review) whyIdle(node, waiting int) (why string, settled bool) {
+	for _, outage := range r.w.Outages {
+		if outage.Node == node && outage.Until == clock.Never {
+			return strings.Replace(fmt.Sprintf("Out of service (%s: %s), so no job may start there.", outage.State, outage.Reason), ": )", ")", 1), true
+		}
+	}
+	if waiting == 0 {
+		return "No job is waiting.", true
+	}
+	next, why := clock.Never, "Free for any job, but none of those waiting can use it."
+	for _, plan := range r.w.Plans {
+		if plan.From < next && slices.Contains(cluster.NodesOf(plan.Shares), node) {
+			next, why = plan.From, "Promised to "+r.Jobs(plan.Job)
+		}
+	}
+	for _, reservation := range r.w.Reservations {
+		if reservation.From < next && reservation.Until > r.w.Now && slices.Contains(reservation.Nodes, node) {
+			next, why = reservation.From, "Set aside for the reservation “"+reservation.Name+"”"
+		}
+	}
+	switch {
+	case next == clock.Never:
+		return why, false
+	case next <= r.w.Now:
+		return why + ", and so closed to other jobs.", false
+	}
+	return fmt.Sprintf("%s from %s. Until then it is open only to jobs that are sure to end in time.", why, r.minute(next)), false
+}
+
+// idleNodes says why the job may not have each idle node.
+func (d *dossier) idleNodes() []IdleNode {
+	bar := d.bars()
+	return d.byIdleNode(func(node int) (string, []string) { return narrate.Capital(bar(node)) + ".", nil })
+}
+
+// bars gives, for an idle node, what keeps the job off it.
+func (d *dossier) bars() func(node int) string {
+	w := d.wording(false).of(d.job, sim.Step{})
+	obstacles, _ := d.obstacles(d.parts[0])
+	for _, p := range d.parts[1:] {
+		if obstacles == nil {
+			obstacles, _ = d.obstacles(p)
+			w.subject = p.job
+		}
+	}
+	otherwise := "it would do, but " + cmp.Or(d.findings(w)[0].short, "something else is in the way")
+	return func(node int) string {
+		if _, within := slices.BinarySearch(d.Diagnosis.Nodes, node); d.Diagnosis.Nodes != nil && !within {
+			return "outside its partition"
+		}
+		for _, o := range slices.Backward(obstacles) {
+			if _, hit := slices.BinarySearch(o.nodes, node); hit && o.kind != sim.ByJob {
+				o.nodes, o.blockers = []int{node}, slices.DeleteFunc(slices.Clone(o.blockers), func(b sim.Blocker) bool { return !slices.Contains(b.Nodes, node) })
+				return w.state(o)
+			}
+		}
+		return otherwise
+	}
+}
+
+// byIdleNode asks about each idle node, and groups those that get the same answer.
+func (r *Review) byIdleNode(ask func(node int) (string, []string)) []IdleNode {
+	groups, places := []IdleNode{}, map[string]int{}
+	for node, busy := range r.busy {
+		if busy {
+			continue
+		}
+		why, jobs := ask(node)
+		key := why + strings.Join(jobs, "")
+		if _, known := places[key]; !known {
+			places[key], groups = len(groups), append(groups, IdleNode{Why: why, Jobs: jobs})
+		}
+		groups[places[key]].Nodes = append(groups[places[key]].Nodes, r.w.Nodes[node].Name)
+	}
+	for i := range groups {
+		groups[i].List = cluster.Compress(groups[i].Nodes)
+	}
+	return groups
+}

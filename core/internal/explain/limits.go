@@ -1,0 +1,85 @@
+package explain
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"whywait/core/internal/clock"
+	"whywait/core/internal/maui"
+	"whywait/core/internal/text"
+)
+
+// overLimit words a limit of Slurm's, which the step names as in "GrpTRES=cpu=8 of account lab".
+func (w wording) overLimit() finding {
+	setting, holder, _ := strings.Cut(w.Name, " of ")
+	fields := strings.Split(setting, "=")
+	kind, resource := fields[0], strings.Join(fields[1:len(fields)-1], "")
+	most, _ := strconv.ParseInt(fields[len(fields)-1], 10, 64)
+	amount := func(n int64) string { return amountOf(kind, resource, n) }
+
+	holder, own := strings.CutPrefix(w.mask(holder), "the user in ")
+	whom, span := "one job", ""
+	switch {
+	case strings.HasPrefix(kind, "Grp") && own, kind == "MaxJobs":
+		whom, span = "this user", " at a time"
+	case strings.HasPrefix(kind, "Grp"):
+		whom, span = "all its users together", " at a time"
+	case strings.HasSuffix(kind, "PerUser"):
+		whom, span = "each user", " at a time"
+	case strings.HasSuffix(kind, "PerAccount"):
+		whom, span = "each account", " at a time"
+	case strings.HasSuffix(kind, "PerNode"):
+		span = " on each node"
+	}
+	rule := fmt.Sprintf("the %s allows %s %s", holder, whom, amount(most))
+	var detail string
+	switch {
+	case strings.HasPrefix(kind, "Min"):
+		rule, detail = fmt.Sprintf("the %s takes only jobs of at least %s", holder, amount(most)), ", and it asks for "+amount(w.Want)
+	case kind == "GrpTRESMins" || kind == "GrpWall":
+		detail = fmt.Sprintf(" in all, and too little is left after the %s used or promised so far", amount(w.Have))
+	case w.Have == 0:
+		detail = span + ", and this job alone asks for " + amount(w.Want)
+	case resource == "":
+		detail = span + ", and that is taken up by " + cmp.Or(w.jobsInTheWay(), "others")
+	default:
+		detail = fmt.Sprintf("%s, %s %s in use by %s, and it needs %s more", span, amount(w.Have), isAre(int(w.Have)), cmp.Or(w.jobsInTheWay(), "others"), amount(w.Want))
+	}
+	return w.say(limited, "it is over the limit "+kind, "A limit holds %s back: %s%s (%s).", rule, detail, kind)
+}
+
+// amountOf puts a limit's number with its unit.
+func amountOf(kind, resource string, n int64) string {
+	_, name, _ := strings.Cut(resource, "/")
+	noun := cmp.Or(map[string]string{"": "running job", "cpu": "CPU", "gres/gpu": "GPU", "billing": "billing unit", "mem": "MB"}[resource], name, resource)
+	switch {
+	case strings.Contains(kind, "Wall") && clock.Time(n)*clock.Minute >= clock.Year:
+		return "unlimited time"
+	case strings.Contains(kind, "Wall"):
+		return (clock.Time(n) * clock.Minute).Words()
+	case strings.Contains(kind, "Mins"):
+		return text.Count(n, strings.TrimSuffix(noun, " unit")+"-minute")
+	case resource == "mem":
+		return text.Megabytes(n) + " of memory"
+	}
+	return text.Count(n, noun)
+}
+
+func (w wording) mauiLimit() finding {
+	holder, users := w.mask(w.Text), cmp.Or(w.jobsInTheWay(), "others")
+	rule := fmt.Sprintf("may run %s at a time, and that is taken up by %s", text.Count(w.Want, "job"), users)
+	switch {
+	case w.Name == "MAXIJOB":
+		rule = fmt.Sprintf("may have %s in line at a time, and that is taken up by %s", text.Count(w.Want, "job"), users)
+	case w.Name == "MAXPROC" && w.Have == 0:
+		rule = fmt.Sprintf("may use %s at a time, and this job alone asks for %d", cpus(w.Want), w.subject.CPUs)
+	case w.Name == "MAXPROC":
+		rule = fmt.Sprintf("may use %s at a time, %d %s in use by %s, and it needs %d more", cpus(w.Want), w.Have, isAre(int(w.Have)), users, w.subject.CPUs)
+	}
+	if w.Cause == maui.OverSoft {
+		return w.say(limited, "it is over the limit "+w.Name, "A soft limit lets %s start only on CPUs that nobody else wants: the %s %s (%s).", holder, rule, w.Name)
+	}
+	return w.say(limited, "it is over the limit "+w.Name, "A limit holds %s back: the %s %s (%s).", holder, rule, w.Name)
+}

@@ -1,0 +1,101 @@
+package explain
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"whywait/core/internal/sim"
+)
+
+// Line is a job's place among those that wait for the same partitions, and its priority beside that
+// of the job ahead.
+type Line struct {
+	Place    int      `json:"place"` // from 1; 0 if it is not in line
+	Of       int      `json:"of"`
+	Ahead    string   `json:"ahead"` // the job just ahead, if there is one
+	Summary  string   `json:"summary"`
+	Priority []Factor `json:"priority"` // the last is the total
+}
+
+// Factor is one term of a priority.
+type Factor struct {
+	Name  string `json:"name"`
+	Own   int64  `json:"own"`
+	Ahead *int64 `json:"ahead"`
+}
+
+func (d *dossier) line() *Line {
+	own := strings.Split(d.job.Partition, ",")
+	rivals := slices.DeleteFunc(slices.Clone(d.queue), func(job int) bool {
+		// Only Slurm keeps a line for each partition.
+		return strings.HasSuffix(d.Timer, "_interval") &&
+			!slices.ContainsFunc(strings.Split(d.w.Jobs[job].Partition, ","), func(p string) bool { return slices.Contains(own, p) })
+	})
+	l := &Line{Place: slices.Index(rivals, d.Proxy) + 1, Of: len(rivals), Priority: []Factor{}}
+	var ahead *sim.Job
+	switch {
+	case l.Place == 0:
+		l.Summary = "It is not in line yet, so no nodes are being kept for it."
+		return l
+	case l.Of == 1:
+		l.Summary = "It is the only job in line."
+	case l.Place == 1:
+		l.Summary = fmt.Sprintf("It is first of %d in line.", l.Of)
+	default:
+		ahead = d.w.Jobs[rivals[l.Place-2]]
+		l.Ahead, l.Summary = ahead.ID, fmt.Sprintf("It is number %d of %d in line, just behind job %s", l.Place, l.Of, ahead.ID)
+	}
+	l.Priority = d.priorities(ahead)
+	if ahead != nil {
+		l.Summary += lead(l.Priority) + "."
+	}
+	return l
+}
+
+func (d *dossier) priorities(ahead *sim.Job) []Factor {
+	rows := []Factor{}
+	if d.Factors == nil && d.job.Priority == 0 {
+		return rows
+	}
+	row := func(name string) *Factor {
+		i := slices.IndexFunc(rows, func(f Factor) bool { return f.Name == name })
+		if i < 0 {
+			i, rows = len(rows), append(rows, Factor{Name: name})
+			if ahead != nil {
+				rows[i].Ahead = new(int64)
+			}
+		}
+		return &rows[i]
+	}
+	for _, factor := range d.Factors {
+		row(factor.Name).Own = int64(math.Floor(factor.Points))
+	}
+	if ahead != nil {
+		for _, factor := range d.advisor().Diagnose(ahead.Index).Factors {
+			*row(factor.Name).Ahead = int64(math.Floor(factor.Points))
+		}
+		*row("total").Ahead = ahead.Priority
+	}
+	row("total").Own = d.job.Priority
+	return rows
+}
+
+// lead ends a sentence with why the job ahead is ahead.
+func lead(rows []Factor) string {
+	if len(rows) < 2 {
+		return ", which came first"
+	}
+	gap := func(f Factor) int64 { return *f.Ahead - f.Own }
+	widest := slices.MaxFunc(rows[:len(rows)-1], func(a, b Factor) int { return int(max(min(gap(a)-gap(b), 1), -1)) })
+	switch total := gap(rows[len(rows)-1]); {
+	case total == 0 || widest.Name == "order of arrival" && total > 0:
+		return ", which came first"
+	case total < 0:
+		return ", whose partition or reservation goes first whatever the priority"
+	case gap(widest) <= 0:
+		return ", whose priority is higher"
+	}
+	return ", whose priority is higher, mostly by the factor “" + widest.Name + "”"
+}

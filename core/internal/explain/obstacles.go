@@ -1,0 +1,204 @@
+package explain
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"whywait/core/internal/clock"
+	"whywait/core/internal/maui"
+	"whywait/core/internal/narrate"
+	"whywait/core/internal/sim"
+	"whywait/core/internal/slurm/cause"
+)
+
+// obstacle is the blockers of one sort that keep a job off nodes.
+type obstacle struct {
+	kind     sim.BlockerKind
+	name     string
+	nodes    []int
+	blockers []sim.Blocker
+}
+
+// sorts are the kinds of obstacle, in the order in which they are worth telling.
+var sorts = []sim.BlockerKind{sim.ByReservation, sim.ByPlan, sim.ByQueue, sim.ByJob, sim.ByNode, sim.BySetting, sim.ByRequest}
+
+// obstacles is what keeps a job off each node now, and whether it was tried there in vain.
+func (d *dossier) obstacles(p part) (all []obstacle, tried bool) {
+	var blockers []sim.Blocker
+	for _, step := range p.steps {
+		rejected := step.Kind == sim.Rejected && step.At <= d.w.Now && (phrases[step.Cause] == nil || step.Cause == cause.Preempts)
+		if rejected || step.Cause == maui.Defers || (step.Kind == sim.Planned && step.Blockers != nil) {
+			blockers, tried = append(blockers, step.Blockers...), true
+		}
+	}
+	for i, b := range blockers {
+		if b.Kind == sim.ByJob && d.w.Jobs[b.Job].State == sim.Pending {
+			blockers[i].Kind, blockers[i].Name = sim.ByPlan, "" // it started in the rehearsal
+		}
+	}
+	// The main scheduler keeps whole partitions for a job, of which backfill frees all but the planned nodes.
+	backfilled := slices.ContainsFunc(p.steps, func(step sim.Step) bool { return step.Kind == sim.Rejected && step.By == sim.Backfill })
+	for _, b := range merge(blockers) {
+		if b.Kind == sim.ByQueue && backfilled {
+			continue
+		}
+		i := slices.IndexFunc(all, func(o obstacle) bool { return o.kind == b.Kind && o.name == b.Name })
+		if i < 0 {
+			i, all = len(all), append(all, obstacle{kind: b.Kind, name: b.Name})
+		}
+		all[i].nodes, all[i].blockers = append(all[i].nodes, b.Nodes...), append(all[i].blockers, b)
+	}
+	for i := range all {
+		all[i].nodes = union(all[i].nodes)
+	}
+	slices.SortStableFunc(all, func(a, b obstacle) int { return slices.Index(sorts, a.kind) - slices.Index(sorts, b.kind) })
+	return all, tried
+}
+
+// noRoom tells the first obstacle in one sentence, after the next if that has other nodes. Each
+// of the rest has a sentence of its own.
+func (w wording) noRoom(obstacles []obstacle) []finding {
+	needs := "%s needs " + w.Size(w.subject)
+	if w.subject != w.job {
+		needs = "job " + w.job.ID + " must start together with %s, which needs " + w.Size(w.subject)
+	}
+	if len(obstacles) == 0 {
+		f := w.say(noRoom, "what is free does not add up to what it needs", needs+", and what is free does not add up to what it asks for.")
+		f.blockers = named(sim.ByRequest, "size")
+		return []finding{f}
+	}
+	first, rest := obstacles[0], obstacles[1:]
+	clause, blockers := w.clause(first), first.blockers
+	if len(rest) > 0 && len(union(first.nodes, rest[0].nodes)) > len(first.nodes) {
+		clause, blockers, rest = w.clause(rest[0])+", and "+clause, slices.Concat(blockers, rest[0].blockers), rest[1:]
+	}
+	lead := w.say(noRoom, "it needs "+w.Size(w.subject)+" at once, and the rest is not free", needs+", but %s.", clause)
+	lead.blockers = blockers
+	findings := []finding{lead}
+	for _, o := range rest {
+		findings = append(findings, finding{gravity: minor, text: "Besides, " + w.clause(o) + ".", blockers: o.blockers})
+	}
+	return append(findings, w.stalledHetjobs(obstacles)...)
+}
+
+// clause is an obstacle with its nodes as the subject.
+func (w wording) clause(o obstacle) string {
+	if len(o.nodes) == 0 || o.name == maui.TooWide {
+		return "that is more than it may ever be given"
+	}
+	idle := ""
+	if (o.kind == sim.ByPlan || o.kind == sim.ByReservation) && !slices.ContainsFunc(o.nodes, func(node int) bool { return w.busy[node] }) {
+		idle = ", though idle,"
+	}
+	subject := w.Namer.Nodes(o.nodes)
+	if len(o.nodes) > 3 && len(o.nodes) == len(w.w.Nodes) {
+		subject = fmt.Sprintf("all %d nodes", len(o.nodes))
+	}
+	return fmt.Sprintf("%s%s %s %s", subject, idle, isAre(len(o.nodes)), w.state(o))
+}
+
+// state is what an obstacle makes of its nodes: "promised to job 2".
+func (w wording) state(o obstacle) string {
+	switch o.kind {
+	case sim.ByJob:
+		return w.occupied(o)
+	case sim.ByPlan:
+		return "promised to " + w.promisees(o) + w.tooSoon(o)
+	case sim.ByReservation:
+		if o.blockers[0].From <= w.w.Now {
+			return "set aside for " + w.reservation(o.name) + w.until(o, "")
+		}
+		return "set aside for " + w.reservation(o.name) + w.tooSoon(o)
+	case sim.ByQueue:
+		return "kept for " + w.Namer.Jobs(jobsOf(o.blockers)...) + ", ahead of it in line"
+	case sim.ByNode:
+		return "out of service (" + o.name + ")"
+	case sim.BySetting:
+		return "closed to it by the setting " + o.name
+	}
+	feature, lacked := strings.CutPrefix(o.name, maui.LacksFeature)
+	switch {
+	case lacked:
+		return "without the feature " + feature + " that it asks for"
+	case o.name == maui.OtherHost || o.name == "--nodelist":
+		return "not among the nodes that it names"
+	case strings.HasPrefix(o.name, "--"):
+		return "ruled out by its " + o.name
+	}
+	return "without enough " + resource(o.name) + " for it, even when empty"
+}
+
+func resource(name string) string {
+	return cmp.Or(map[string]string{"gpu": "GPUs", maui.TooFewProcs: "CPUs"}[name], name)
+}
+
+func (w wording) occupied(o obstacle) string {
+	jobs := w.Namer.Jobs(jobsOf(o.blockers)...)
+	switch o.name {
+	case "", "node", "CPUs":
+		return "busy with " + jobs + w.until(o, " at the latest")
+	}
+	return fmt.Sprintf("out of %s, though CPUs are free: too much is held by %s", resource(o.name), jobs)
+}
+
+// until is when an obstacle ends, if all of it ends at one time.
+func (w wording) until(o obstacle, caveat string) string {
+	end := w.minute(min(o.blockers[0].Until, clock.Max))
+	if slices.ContainsFunc(o.blockers, func(b sim.Blocker) bool { return b.Until-b.From >= clock.Year || w.minute(b.Until) != end }) {
+		return ""
+	}
+	return " until " + end + caveat
+}
+
+// promisees names the jobs of some plans, each with its nodes if they are few and differ.
+func (w wording) promisees(o obstacle) string {
+	var each []string
+	for _, b := range o.blockers {
+		if len(o.blockers) > 3 || len(b.Nodes) == len(o.nodes) {
+			return w.Namer.Jobs(jobsOf(o.blockers)...)
+		}
+		each = append(each, fmt.Sprintf("%s (%s)", w.Namer.Jobs(b.Job), w.Namer.Nodes(b.Nodes)))
+	}
+	return narrate.Listed(each, len(each))
+}
+
+// tooSoon explains an obstacle that has not begun yet.
+func (w wording) tooSoon(o obstacle) string {
+	from := slices.MinFunc(o.blockers, func(a, b sim.Blocker) int { return cmp.Compare(a.From, b.From) }).From
+	switch limit := w.subject.Limit; {
+	case from <= w.w.Now:
+		return ""
+	case limit == clock.Never:
+		return fmt.Sprintf(" from %s, and with no time limit it might still be running then", w.minute(from))
+	case w.w.Now+limit <= from:
+		return fmt.Sprintf(" from %s, which leaves no margin after its time limit of %s", w.minute(from), limit.Words())
+	default:
+		return fmt.Sprintf(" from %s, and with a time limit of %s it might still be running then", w.minute(from), limit.Words())
+	}
+}
+
+// stalledHetjobs tells of the hetjobs that hold nodes which they cannot use yet.
+func (w wording) stalledHetjobs(obstacles []obstacle) (findings []finding) {
+	var planned []int
+	for _, o := range obstacles {
+		if o.kind == sim.ByPlan {
+			planned = append(planned, jobsOf(o.blockers)...)
+		}
+	}
+	for _, step := range w.steps {
+		holders := jobsOf(step.Blockers)
+		if step.Cause != cause.HetjobWaits || slices.Contains(step.Jobs, w.job.Index) || len(union(holders, planned)) == len(holders)+len(planned) {
+			continue
+		}
+		when := "finds room"
+		if step.At < clock.Never {
+			when += " at " + w.minute(step.At)
+		}
+		findings = append(findings, finding{gravity: stalled, blockers: step.Blockers, text: narrate.Capital(fmt.Sprintf(
+			"%s can start only when its part %s %s, but Slurm keeps nodes idle for %s all the same.",
+			w.Namer.Jobs(step.Jobs...), w.w.Jobs[step.Job].ID, when, w.Namer.Jobs(holders...)))})
+	}
+	return findings
+}

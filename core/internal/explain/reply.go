@@ -1,0 +1,58 @@
+package explain
+
+import (
+	"fmt"
+	"strings"
+
+	"whywait/core/internal/sim"
+)
+
+// reply is the explanation as plain text for a ticket. It names other users' jobs by number alone.
+func (q *Inquiry) reply() string {
+	w := q.wording(true)
+	findings := q.findings(w)
+	if q.job.State != sim.Pending {
+		return findings[0].text + "\n"
+	}
+	var out strings.Builder
+	fmt.Fprintf(&out, "At %s, job %s was pending with the reason “%s”.\n\n", q.Namer.At(q.w.Now), q.job.ID, q.shownReason(w))
+	for _, f := range findings {
+		fmt.Fprintf(&out, "- %s\n", f.text)
+	}
+	if q.job.Unexplained {
+		return out.String()
+	}
+	fmt.Fprintf(&out, "- %s\n\n%s\n", q.Line.Summary, w.maskPlaces(q.outlook()))
+	for _, r := range q.Remedies {
+		if r.Who != user || w.maskPlaces(r.Summary) != r.Summary {
+			continue
+		}
+		fmt.Fprintf(&out, "\n%s\n    %s\n", r.Summary, strings.Join(r.Do, "\n    "))
+		if r.Warning != "" {
+			fmt.Fprintf(&out, "%s\n", r.Warning)
+		}
+	}
+	out.WriteString("\nThese times assume that nothing more is submitted, and that every job runs to its time limit. Jobs that end early can bring them forward, and new jobs with a higher priority can push them back.\n")
+	return out.String()
+}
+
+// shownReason leaves out the names that some of Slurm's reasons hold.
+func (q *Inquiry) shownReason(w wording) string {
+	if q.ReasonCode == "ReservationDeleted" || strings.HasSuffix(q.ReasonCode, "NotAllowed") {
+		return q.ReasonCode
+	}
+	return w.mask(q.job.Reason)
+}
+
+// maskPlaces hides a partition, QOS or queue that a remedy names, if it is called after another user.
+func (w wording) maskPlaces(sentence string) string {
+	before, after, found := strings.Cut(sentence, "move it to the ")
+	if !found {
+		before, after, found = strings.Cut(sentence, "Move it to the ")
+	}
+	name, _, _ := strings.Cut(after[strings.Index(after, " ")+1:], ",")
+	if !found || w.mask(name) == name {
+		return sentence
+	}
+	return before + sentence[len(before):len(sentence)-len(after)] + strings.Replace(after, name, w.mask(name), 1)
+}

@@ -1,0 +1,119 @@
+package explain
+
+import (
+	"slices"
+
+	"whywait/core/internal/narrate"
+	"whywait/core/internal/sim"
+)
+
+// Review is what the scheduler makes of its whole queue at one moment.
+type Review struct {
+	narrate.Namer
+	run   *sim.Sim
+	w     *sim.World
+	steps []sim.Step // of one rehearsal
+	queue []int      // the jobs in line, in their order
+	busy  []bool     // for each node
+}
+
+// NewReview takes over a run that rests at the moment in question.
+func NewReview(run *sim.Sim) *Review {
+	r := &Review{Namer: narrate.NamerOf(run.World), run: run, w: run.World, busy: make([]bool, len(run.World.Nodes))}
+	r.steps = rehearse(run.Forecast())
+	if i := slices.IndexFunc(r.steps, func(step sim.Step) bool { return step.Kind == sim.CycleBegan }); i >= 0 {
+		r.queue = r.steps[i].Jobs
+	}
+	for _, job := range r.w.Jobs {
+		for _, share := range job.Shares {
+			r.busy[share.Node] = r.busy[share.Node] || job.State == sim.Running
+		}
+	}
+	return r
+}
+
+// World is the moment under review. It must not be changed.
+func (r *Review) World() *sim.World { return r.w }
+
+func rehearse(run *sim.Sim) (steps []sim.Step) {
+	run.Observe(func(step sim.Step) { steps = append(steps, step) })
+	run.Scheduler.(sim.Advisor).Rehearse()
+	return steps
+}
+
+// advisor is a copy of the scheduler to put questions to.
+func (r *Review) advisor() sim.Advisor {
+	run := r.run.Forecast()
+	run.Observe(func(sim.Step) {}) // a scheduler names blockers only if someone is listening
+	return run.Scheduler.(sim.Advisor)
+}
+
+// about is the steps in which a job is the subject, is left waiting, or is never reached.
+func about(steps []sim.Step, job int) (own []sim.Step) {
+	for _, step := range steps {
+		if step.Job == job || ((step.Kind == sim.Passed || step.Kind == sim.CycleEnded) && slices.Contains(step.Jobs, job)) {
+			own = append(own, step)
+		}
+	}
+	return own
+}
+
+// dossier is the evidence on one job.
+type dossier struct {
+	*Review
+	sim.Diagnosis
+	job    *sim.Job
+	parts  []part // its own first, and then those of its hetjob's other components
+	cutOff bool   // the last real backfill cycle never got to it
+}
+
+// part is the steps that are about one job.
+type part struct {
+	job   *sim.Job
+	steps []sim.Step
+}
+
+func (r *Review) dossier(job *sim.Job) *dossier {
+	d := &dossier{Review: r, job: job}
+	if job.State != sim.Pending {
+		return d
+	}
+	advisor := r.advisor()
+	for _, component := range r.w.Hetjob(job) {
+		if component.State != sim.Pending {
+			continue
+		}
+		diagnosis, steps := advisor.Diagnose(component.Index), about(r.steps, component.Index)
+		if steps == nil || (len(steps) == 1 && steps[0].Kind == sim.Passed) {
+			steps = append(steps, about(r.steps, diagnosis.Proxy)...)
+		}
+		p := part{component, slices.Concat(diagnosis.Steps, steps)}
+		if component.Index == job.Index {
+			d.Diagnosis, d.parts = diagnosis, slices.Insert(d.parts, 0, p)
+		} else {
+			d.parts = append(d.parts, p)
+		}
+	}
+	return d
+}
+
+func (d *dossier) allSteps() (steps []sim.Step) {
+	for _, p := range d.parts {
+		steps = append(steps, p.steps...)
+	}
+	return steps
+}
+
+// has says whether some steps hold one of those kinds for the job itself.
+func (d *dossier) has(steps []sim.Step, kinds ...sim.Kind) bool {
+	return slices.ContainsFunc(steps, func(step sim.Step) bool { return step.Job == d.job.Index && slices.Contains(kinds, step.Kind) })
+}
+
+// InTheWay is who keeps a waiting job from starting, for a picture to light up.
+func (r *Review) InTheWay(job int) []sim.Blocker {
+	if job >= len(r.w.Jobs) {
+		return nil
+	}
+	d := r.dossier(r.w.Jobs[job])
+	return blockersOf(d.findings(d.wording(false)))
+}

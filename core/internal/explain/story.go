@@ -1,0 +1,190 @@
+package explain
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"whywait/core/internal/clock"
+	"whywait/core/internal/cluster"
+	"whywait/core/internal/narrate"
+	"whywait/core/internal/sim"
+	"whywait/core/internal/slurm/cause"
+	"whywait/core/internal/text"
+)
+
+// Chapter is one change of a job's reason or expected start.
+type Chapter struct {
+	At            int64  `json:"at_s"`
+	Clock         string `json:"clock"`
+	Reason        string `json:"reason"`
+	ExpectedStart *int64 `json:"expected_start_s"`
+	Change        string `json:"change"`
+	Event         string `json:"event"` // that moved it; empty if only the scheduler's round did
+}
+
+// mostChapters is how long a story may be. A longer one loses its middle.
+const mostChapters = 40
+
+// teller follows one job through a run.
+type teller struct {
+	*Inquiry
+	past     *sim.World
+	was      sim.Job
+	events   []sim.Step // those that not every sort of cycle has seen yet
+	seen     int        // how many of them the last backfill cycle had before it
+	lastCut  clock.Time // when the last backfill cycle was abandoned, or Never
+	omitted  int
+	drifting bool // the last chapter is a change with no event
+}
+
+// tellStory replays the job's wait. It also finds what no rehearsal can: a cycle that a later submission cut short.
+func (q *Inquiry) tellStory() {
+	first := q.job.Submit
+	if q.job.Earlier != nil {
+		first = 0 // a requeue has replaced the time of its submission
+	}
+	run := q.replay.Before(first)
+	t := &teller{Inquiry: q, past: run.World, lastCut: clock.Never}
+	run.Follow(t.hear)
+	for run.Next() <= min(q.w.Now, q.job.Start, q.job.Left) && q.pace.spend(run) {
+		run.Advance()
+		if q.job.Index < len(t.past.Jobs) {
+			t.note(t.past.Jobs[q.job.Index])
+		}
+		t.events, t.seen = t.events[t.seen:], 0
+	}
+	if t.omitted > 0 {
+		q.Story[mostChapters/4].Change = fmt.Sprintf("(%s left out.) %s", text.Count(t.omitted, "change"), q.Story[mostChapters/4].Change)
+	}
+	if t.lastCut != clock.Never && q.job.State == sim.Pending {
+		for _, step := range about(q.replay.At(sim.Moment{Time: t.lastCut, Step: sim.AllSteps}).Steps, q.Proxy) {
+			if step.Cause == cause.CycleAbandoned {
+				q.parts[0].steps, q.cutOff = append(q.parts[0].steps, step), true
+			}
+		}
+	}
+}
+
+func (t *teller) hear(step sim.Step) {
+	switch {
+	case step.Kind <= sim.Started && step.Kind != sim.Refused:
+		t.events = append(t.events, step)
+	case step.Kind == sim.CycleEnded && (step.By == sim.Backfill || t.Timer != "bf_interval"):
+		t.seen, t.lastCut = len(t.events), clock.Never
+		if step.Cause == cause.CycleAbandoned {
+			t.lastCut = t.past.Now
+		}
+	}
+}
+
+// note adds a chapter if the job has changed in this second.
+func (t *teller) note(job *sim.Job) {
+	was, now := t.was, t.past.Now
+	t.was = *job
+	chapter := Chapter{At: int64(now), Clock: t.Namer.At(now), Reason: job.Reason, ExpectedStart: seconds(job.Expected), Change: t.change(&was, job)}
+	if chapter.Change == "" {
+		return
+	}
+	if was.State != "" {
+		chapter.Event = t.mover(&was, job)
+	}
+	drifts := chapter.Event == "" && was.State == job.State && was.Reason == job.Reason && was.Expected != clock.Never
+	if drifts && t.drifting {
+		t.Story = t.Story[:len(t.Story)-1]
+	} else if len(t.Story) == mostChapters {
+		t.Story, t.omitted = slices.Delete(t.Story, mostChapters/4, mostChapters/4+1), t.omitted+1
+	}
+	t.Story, t.drifting = append(t.Story, chapter), drifts
+}
+
+func (t *teller) change(was, job *sim.Job) string {
+	var changes []string
+	switch {
+	case was.State == "" && job.State == sim.Pending:
+		changes = []string{"it is submitted, and shows the reason " + job.Reason}
+		was.Expected = clock.Never
+	case job.State == sim.Running && was.State != sim.Running:
+		return "It starts on " + t.Namer.Nodes(cluster.NodesOf(job.Shares)) + "."
+	case !job.Active():
+		return "It leaves the queue as " + string(job.State) + "."
+	case job.State == sim.Running:
+		return ""
+	case was.State == sim.Running:
+		changes = []string{"it is put back in the queue"}
+	case was.Reason != job.Reason:
+		changes = []string{"its reason becomes " + job.Reason}
+	}
+	switch old, next := max(was.Expected, t.past.Now), max(job.Expected, t.past.Now); {
+	case old == next || (old != clock.Never && t.minute(old) == t.minute(min(next, clock.Max))):
+	case next == clock.Never:
+		changes = append(changes, "it loses its expected start")
+	case old == clock.Never:
+		changes = append(changes, "it is expected to start at "+t.minute(next))
+	case next < old:
+		changes = append(changes, "its expected start moves forward to "+t.minute(next))
+	default:
+		changes = append(changes, "its expected start slips to "+t.minute(next))
+	}
+	if changes == nil {
+		return ""
+	}
+	return narrate.Capital(strings.Join(changes, ", and ")) + "."
+}
+
+// mover names the event, of those that the scheduler had not yet answered, that bears most on the job.
+func (t *teller) mover(was, job *sim.Job) string {
+	nodes := slices.Concat(was.PlannedNodes, job.PlannedNodes, cluster.NodesOf(job.Shares))
+	later := job.State == sim.Pending && job.Expected > was.Expected
+	best, most := sim.Step{}, 0
+	for _, event := range t.events {
+		if weight := t.bearing(event, job, nodes, later); weight > 0 && weight >= most {
+			best, most = event, weight
+		}
+	}
+	if most == 0 {
+		return ""
+	}
+	return narrate.Capital(t.describe(best))
+}
+
+// bearing is how likely an event is to have moved the job, or 0 if it cannot have.
+func (t *teller) bearing(event sim.Step, job *sim.Job, nodes []int, later bool) int {
+	if event.Job == sim.NoJob || event.Kind == sim.Happened {
+		return 3
+	}
+	other := t.past.Jobs[event.Job]
+	near := 0
+	if slices.ContainsFunc(other.Shares, func(share cluster.Share) bool { return slices.Contains(nodes, share.Node) }) {
+		near = 2
+	}
+	switch own := other.Command == job.Command; {
+	case own && (event.Kind == sim.Typed || event.Kind == sim.Requeued):
+		return 9
+	case event.Job == job.Index || (own && event.Kind != sim.Ended):
+		return 0
+	case event.Kind == sim.Typed:
+		return 3
+	case event.Kind == sim.Ended && !later:
+		return 4 + near
+	case event.Kind == sim.Submitted && other.Priority > job.Priority && job.Priority > 0:
+		return 4
+	case event.Kind == sim.Submitted || job.State != sim.Pending || (other.Start <= job.Submit && other.Index < job.Index && event.Kind == sim.Started):
+		return 0
+	}
+	return 1 + near
+}
+
+func (t *teller) describe(event sim.Step) string {
+	switch event.Kind {
+	case sim.Submitted:
+		return t.Namer.Jobs(event.Job) + " was submitted with a higher priority."
+	case sim.Started:
+		return t.Namer.Jobs(event.Job) + " started."
+	case sim.Typed:
+		return "someone typed “" + event.Text + "”."
+	case sim.Requeued:
+		return t.Namer.Jobs(event.Job) + " was stopped and requeued."
+	}
+	return narrate.Sentence(t.past, event)
+}

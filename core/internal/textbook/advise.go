@@ -1,0 +1,43 @@
+package textbook
+
+import (
+	"errors"
+	"fmt"
+
+	"whywait/core/internal/clock"
+	"whywait/core/internal/scenario"
+	"whywait/core/internal/sim"
+	"whywait/core/internal/text"
+)
+
+var _ sim.Advisor = (*Scheduler)(nil)
+
+// Rehearse has the policy go through the queue, as it does when a job ends.
+func (s *Scheduler) Rehearse() { s.policy.ended(s) }
+
+// Diagnose has one check to make: whether enough processors are idle.
+func (s *Scheduler) Diagnose(index int) sim.Diagnosis {
+	d := sim.Diagnosis{Proxy: index}
+	if job := s.w.Jobs[index]; job.CPUs > s.idle {
+		d.Steps = []sim.Step{{
+			Kind: sim.Rejected, Job: index, Cause: TooWide, At: s.w.Now, Until: s.w.Now + job.Limit, Next: clock.Never,
+			Want: int64(job.CPUs), Have: int64(s.idle), Blockers: s.runningBlockers(),
+		}}
+	}
+	return d
+}
+
+// Options are a shorter limit and fewer processors, since a job is nothing else here.
+func (s *Scheduler) Options(index int, _ []sim.Step) []sim.Option {
+	job := s.w.Jobs[index]
+	update := "scontrol update JobId=" + job.ID
+	shorter := sim.Shorter(job.Limit, 0, func(limit clock.Time) []string { return []string{update + " TimeLimit=" + limit.Digits()} })
+	return append(shorter, sim.Fewer(sim.OfSize, 1, int64(job.CPUs-1), func(n int64) sim.Change {
+		return sim.Change{What: fmt.Sprintf("ask for %s instead of %d", text.Count(n, "CPU"), job.CPUs), Do: []string{fmt.Sprintf("%s NumCPUs=%d", update, n)}}
+	})...)
+}
+
+// Reconfigure refuses.
+func (s *Scheduler) Reconfigure(*scenario.Scenario) error {
+	return errors.New("the textbook policies have no settings")
+}
