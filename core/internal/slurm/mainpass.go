@@ -129,11 +129,13 @@ func (p *pass) try(e entry, line string) bool {
 		return false
 	}
 	j, s := e.job, e.ask.shape
+	// A limit on counts holds others back only in the first pass that meets it.
+	stops := at.cause == cause.OverLimit && p.params.AssocLimitStop && (!isLimit(j.Reason) || p.countBreach(e.ask) == nil)
 	j.Reason = at.reason
 	if j.array != sim.NoJob {
 		p.failed[[2]int{j.array, e.ask.partition}] = true
 	}
-	blocks := at.reason == reasonResources || (at.cause == cause.OverLimit && p.params.AssocLimitStop)
+	blocks := at.reason == reasonResources || stops
 	named := len(s.Required) >= s.MinNodes && at.cause != cause.NoLicenses
 	if !blocks || named || p.mayNotReserve(e) != "" {
 		line = ""

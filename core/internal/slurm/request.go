@@ -241,10 +241,10 @@ func (c *controller) objection(j *job, a *ask) error {
 		return errors.New("Required partition not available (inactive or drain)")
 	case (p.RootOnly && !admin(j.User)) || (p.NeedsReservation && len(j.request.Reservations) == 0):
 		return errDenied
-	case a.flaw == "MaxMemPerLimit":
-		return errors.New("Memory required by task is not available")
 	case c.config.EnforcePartLimits == "NO":
 		return nil
+	case a.flaw == "MaxMemPerLimit":
+		return errors.New("Memory required by task is not available")
 	case a.flaw == reasonConfig:
 		return errors.New("More processors requested than permitted")
 	case a.flaw == reasonNodeLimit:

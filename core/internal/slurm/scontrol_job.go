@@ -169,7 +169,7 @@ func (c *controller) updateDraft(user string, j *job, pair conf.Pair) (err error
 }
 
 func (c *controller) updateOption(user string, j *job, option, text string) (err error) {
-	r, nice := j.request, j.request.Nice
+	r, nice, most := j.request, j.request.Nice, j.request.MaxNodes
 	if err := r.Set(option, text); err != nil {
 		return errors.New(strings.TrimPrefix(err.Error(), "sbatch: error: "))
 	}
@@ -180,6 +180,10 @@ func (c *controller) updateOption(user string, j *job, option, text string) (err
 		j.deadline, err = value.Date(text, c.w.Calendar, c.w.Now)
 	case "dependency":
 		j.depends, err = c.readDependencies(text)
+	case "nodes":
+		if !strings.Contains(text, "-") { // a single number sets only the least
+			r.MaxNodes = max(r.MaxNodes, most)
+		}
 	case "nice":
 		if r.Nice < min(nice, 0) && !admin(user) {
 			return errDenied

@@ -95,7 +95,7 @@ func (c *command) take(keys ...string) (items []string) {
 
 func lowered(names []string) []string { return value.List(strings.ToLower(strings.Join(names, ","))) }
 
-var errNothingAdded = errors.New(" Nothing new added.")
+var errNothingAdded = errors.New("Nothing new added.")
 
 func (c *command) add(entity string) error {
 	before := len(c.assocs) + len(c.qos)
@@ -121,7 +121,7 @@ func (c *command) addQOS() error {
 func (c *command) addAccounts() error {
 	parent := append(lowered(c.take("Parent")), "root")[0]
 	if c.account(parent) == None {
-		return fmt.Errorf(" Parent account '%s' doesn't exist.", parent)
+		return fmt.Errorf("Parent account '%s' doesn't exist.", parent)
 	}
 	for _, name := range lowered(slices.Concat(c.names, c.take("Account", "Accounts"))) {
 		if c.account(name) == None {
@@ -140,7 +140,7 @@ func (c *command) addUsers() error {
 		accounts = append(accounts, preferred)
 	}
 	if len(accounts) == 0 {
-		return errors.New(" Need name of account to add user to.")
+		return errors.New("Need name of account to add user to.")
 	}
 	if partitions == nil {
 		partitions = []string{""}
@@ -149,7 +149,7 @@ func (c *command) addUsers() error {
 		isNew := !slices.ContainsFunc(c.assocs, func(a Assoc) bool { return a.User == user && a.Default && !a.Removed })
 		for _, account := range accounts {
 			if c.account(account) == None {
-				return fmt.Errorf(" This account '%s' doesn't exist.", account)
+				return fmt.Errorf("This account '%s' doesn't exist.", account)
 			}
 			for _, partition := range partitions {
 				if old := c.Find(user, account, partition); old != None && c.assocs[old].Partition == partition {
@@ -183,14 +183,14 @@ func (c *command) setDefaultAccount(user, account string) {
 
 func (c *command) modify(entity string) error {
 	if c.set == nil {
-		return errors.New(" You didn't give me anything to set")
+		return errors.New("You didn't give me anything to set")
 	}
 	return c.each(entity, func(a *Assoc) error { return c.setAssoc(a, c.set) }, func(q *QOS) error { return c.setQOS(q, c.set) })
 }
 
 func (c *command) remove(a *Assoc) error {
 	if a.Parent == None {
-		return errors.New(" You are not allowed to remove the root account.")
+		return errors.New("You are not allowed to remove the root account.")
 	}
 	a.Removed = true
 	for i := range c.assocs[1:] {
@@ -204,7 +204,7 @@ func (c *command) remove(a *Assoc) error {
 func (c *command) each(entity string, onAssoc func(*Assoc) error, onQOS func(*QOS) error) error {
 	accounts, partitions := lowered(c.take("Account", "Accounts")), c.take("Partition", "Partitions")
 	if c.take("Cluster", "Clusters"); len(c.where) > 0 {
-		return fmt.Errorf(" Unknown condition: %s=%s\n Use keyword 'set' to modify value", c.where[0].key, c.where[0].value)
+		return fmt.Errorf("Unknown condition: %s=%s\n Use keyword 'set' to modify value", c.where[0].key, c.where[0].value)
 	}
 	among := func(names []string, name string) bool { return len(names) == 0 || slices.Contains(names, name) }
 	var errs []error
@@ -224,7 +224,7 @@ func (c *command) each(entity string, onAssoc func(*Assoc) error, onQOS func(*QO
 		}
 	}
 	if errs == nil {
-		return errors.New(" Nothing modified")
+		return errors.New("Nothing modified")
 	}
 	return cmp.Or(errs...)
 }

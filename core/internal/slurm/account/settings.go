@@ -92,7 +92,7 @@ func (c *command) qosList(s setting, own, inherited []string) ([]string, error) 
 	names := lowered([]string{s.value})
 	for _, name := range names {
 		if c.QOS(name) == nil {
-			return nil, fmt.Errorf(" You gave a bad qos '%s'.", name)
+			return nil, fmt.Errorf("You gave a bad qos '%s'.", name)
 		}
 	}
 	if own == nil {
@@ -114,7 +114,7 @@ func (s setting) edit(old, items []string) []string {
 	return items
 }
 
-func (s setting) invalid() error { return fmt.Errorf(" Bad %s value: %s", s.key, s.value) }
+func (s setting) invalid() error { return fmt.Errorf("Bad %s value: %s", s.key, s.value) }
 
 // number reads a count, for which -1 restores the default.
 func (s setting) number(unset int64) (int64, error) {
@@ -158,7 +158,7 @@ func (c *command) setLimit(limits *Limits, s setting, ofQOS bool) error {
 	case strings.Contains(strings.ToLower(s.key), "accrue") || strings.HasPrefix(strings.ToLower(s.key), "maxtresrunmins"):
 		c.ignoring(s.key)
 	case kind < 0 || (onlyOfQOS && !ofQOS):
-		return fmt.Errorf(" Unknown option: %s=%s", s.key, s.value)
+		return fmt.Errorf("Unknown option: %s=%s", s.key, s.value)
 	case !kind.counted():
 		return setTRESLimits(limits, kind, s)
 	case (kind == GrpWall || kind == MaxWall) && !value.Unlimited(s.value):
