@@ -9,10 +9,25 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
+
+	"whywait/site/internal/wasm"
 )
 
-// buildPrograms compiles the engine and the canvas, and adds the script that Go needs to run them.
-// They are gzipped here because many static hosts do not compress wasm.
+// programs are the folders of wasm/.
+var programs = []string{"engine", "canvas"}
+
+// inlined are the packages in which a run or a frame spends its time. Inlining in the rest would
+// add a tenth to the download, and no speed.
+var inlined = []string{
+	"runtime", "internal/runtime/...", "internal/abi", "internal/bytealg", "math", "math/bits", "cmp", "slices", "unicode/utf8",
+	"github.com/bits-and-blooms/bitset",
+	"whywait/core/internal/clock", "whywait/core/internal/sim", "whywait/core/internal/slurm", "whywait/core/internal/slurm/pick",
+	"whywait/core/shape", "whywait/wasm/canvas",
+}
+
+// buildPrograms compiles the programs, and adds the script that Go needs to run them. They are
+// gzipped here because many static hosts do not compress wasm.
 func buildPrograms() (files Files, err error) {
 	dir, err := os.MkdirTemp("", "whywait-wasm")
 	if err != nil {
@@ -20,15 +35,15 @@ func buildPrograms() (files Files, err error) {
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
 
-	_, err = goCommand("build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", dir, "whywait/wasm/engine", "whywait/wasm/canvas")
-	if err != nil {
+	args := []string{"build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", dir, "-gcflags=all=-l"}
+	for _, pattern := range inlined {
+		args = append(args, "-gcflags="+pattern+"=")
+	}
+	if _, err = goCommand(append(args, "whywait/wasm/...")...); err != nil {
 		return nil, err
 	}
-	files = Files{}
-	for _, name := range []string{"engine", "canvas"} {
-		if files[name+".wasm.gz"], err = gzipFile(filepath.Join(dir, name)); err != nil {
-			return nil, err
-		}
+	if files, err = packAll(dir); err != nil {
+		return nil, err
 	}
 	root, err := goCommand("env", "GOROOT")
 	if err != nil {
@@ -49,14 +64,31 @@ func goCommand(args ...string) (string, error) {
 	return strings.TrimSpace(string(out)), nil
 }
 
-func gzipFile(name string) ([]byte, error) {
-	data, err := os.ReadFile(name)
+func packAll(dir string) (Files, error) {
+	packed, errs := make([][]byte, len(programs)), make([]error, len(programs))
+	var group sync.WaitGroup
+	for i, name := range programs {
+		group.Go(func() { packed[i], errs[i] = pack(filepath.Join(dir, name)) })
+	}
+	group.Wait()
+	files := Files{}
+	for i, name := range programs {
+		files[name+".wasm.gz"] = packed[i]
+	}
+	return files, errors.Join(errs...)
+}
+
+func pack(name string) ([]byte, error) {
+	module, err := os.ReadFile(name)
 	if err != nil {
 		return nil, err
 	}
+	if module, err = wasm.JoinData(module); err != nil {
+		return nil, fmt.Errorf("%s: %w", filepath.Base(name), err)
+	}
 	var packed bytes.Buffer
-	w := gzip.NewWriter(&packed)
-	_, err = w.Write(data)
+	w, _ := gzip.NewWriterLevel(&packed, gzip.BestCompression) // only a bad level fails
+	_, err = w.Write(module)
 	err = errors.Join(err, w.Close())
 	return packed.Bytes(), err
 }
