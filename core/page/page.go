@@ -33,6 +33,15 @@ var handlers = map[string]handler{
 	"abreast": handle(abreast),
 
 	"still": handle(still),
+
+	"begin":   handle(begin),
+	"forms":   handle(forms),
+	"edit":    handle(editText),
+	"origins": handle(origins),
+	"grips":   handle(grips),
+	"resize":  handle(resize),
+	"reserve": handle(reserve),
+	"type":    handle(typeCommand),
 }
 
 // call is one request in hand.

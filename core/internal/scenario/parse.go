@@ -35,7 +35,7 @@ func Parse(data []byte) (*Scenario, error) {
 	if isTrace(decoded) {
 		return parseTrace(decoded)
 	}
-	root, err := document(decoded)
+	root, err := Document(decoded)
 	if err != nil {
 		return nil, err
 	}
@@ -106,6 +106,9 @@ func (s *Scenario) readUsage(_ string, n *yaml.Node) error {
 
 func (s *Scenario) readEvent(_ string, n *yaml.Node) error {
 	e := Event{At: clock.Never, Line: n.Line}
+	if len(s.Timeline) > 0 {
+		e.Place = s.Timeline[len(s.Timeline)-1].Place + 1
+	}
 	repeat, every := 1, clock.Time(0)
 	err := fields("an event", n, map[string]reader{
 		"at":     span(&e.At),

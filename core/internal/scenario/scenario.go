@@ -41,6 +41,7 @@ type Event struct {
 	Exit   int
 	ID     int // 0 for the next number
 	Line   int
+	Place  int       // in the timeline as it is written, from 0
 	Trace  *TraceJob // nil unless the event stands for a record of a trace
 }
 

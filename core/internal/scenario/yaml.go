@@ -19,8 +19,8 @@ import (
 // Deeper nesting would overflow the stack of a browser's worker.
 const maxDepth = 32
 
-// document parses YAML into nodes, which keep their lines and leave aliases unexpanded.
-func document(source string) (*yaml.Node, error) {
+// Document parses YAML into nodes, which keep their lines and leave aliases unexpanded.
+func Document(source string) (*yaml.Node, error) {
 	depth := loaderlimits.DepthFunc(func(depth int, _ *yaml.DepthContext) error {
 		if depth > maxDepth {
 			return fmt.Errorf("nesting is over the limit of %d levels", maxDepth)

@@ -186,3 +186,6 @@ func (p *Params) settle(r release.Release, note func(string, ...any)) {
 		}
 	}
 }
+
+// IsFlag says whether an option of SchedulerParameters is one that takes no value.
+func IsFlag(name string) bool { return new(Params).flags()[strings.ToLower(name)] != nil }
