@@ -24,6 +24,7 @@ type QueuedJob struct {
 	ExpectedStart *int64   `json:"expected_start_s"`
 	NodeCount     int      `json:"node_count"`
 	Nodes         []string `json:"nodes"` // where it runs, or is planned to
+	StandIn       bool     `json:"stand_in,omitempty"`
 }
 
 // Queue is the queue once everything up to and including that second has happened.
@@ -41,7 +42,7 @@ func (s *Scenario) Queue(at int64) Queue {
 		queue.Jobs = append(queue.Jobs, QueuedJob{
 			ID: job.ID, User: job.User, Partition: job.Partition, State: string(job.State), Reason: job.Reason,
 			Limit: seconds(job.Limit), Start: seconds(job.Start), ExpectedStart: seconds(w.ExpectedStart(job)),
-			NodeCount: job.NodeCount, Nodes: cluster.Names(w.Nodes, nodes),
+			NodeCount: job.NodeCount, Nodes: cluster.Names(w.Nodes, nodes), StandIn: job.StandIn,
 		})
 	}
 	return queue

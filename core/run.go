@@ -26,7 +26,8 @@ type Job struct {
 	Start     *int64   `json:"start_s"`
 	End       *int64   `json:"end_s"`
 	Nodes     []string `json:"nodes"`
-	StartedBy *string  `json:"started_by"` // "main" or "backfill"
+	StartedBy *string  `json:"started_by"`         // "main" or "backfill"
+	StandIn   bool     `json:"stand_in,omitempty"` // an import added it for work that the files hide
 }
 
 // Refusal is a command that the scheduler turned down, in its own words.
@@ -60,7 +61,7 @@ func runOf(w *sim.World) Run {
 		run.Jobs[i] = Job{
 			ID: job.ID, User: job.User, Partition: job.Partition, CPUs: job.CPUs, Limit: seconds(job.Limit),
 			State: string(job.State), Submit: int64(job.Submit), Start: seconds(job.Start), End: seconds(job.End),
-			Nodes: make([]string, len(job.Shares)),
+			Nodes: make([]string, len(job.Shares)), StandIn: job.StandIn,
 		}
 		for k, share := range job.Shares {
 			run.Jobs[i].Nodes[k] = w.Nodes[share.Node].Name

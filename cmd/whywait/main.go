@@ -50,6 +50,7 @@ FILE is a scenario: a path, - for standard input, or a name from "whywait list".
 		explainCommand(),
 		reasonCommand(),
 		compareCommand(),
+		importCommand(),
 		svgCommand(),
 	)
 	root.CompletionOptions.HiddenDefaultCmd = true

@@ -55,13 +55,14 @@ func Parse(data []byte) (*Scenario, error) {
 		"model":     s.readModel,
 		"usage":     list(s.readUsage),
 		"timeline":  list(s.readEvent),
+		"snapshot":  s.readSnapshot,
 		"notes":     oneOrList(scalar(s.addNote)),
 	})
 	if err != nil {
 		return nil, err
 	}
 	slices.SortStableFunc(s.Timeline, func(a, b Event) int { return cmp.Compare(a.At, b.At) })
-	return s, nil
+	return s, s.checkSnapshot()
 }
 
 func checkVersion(value string) error {
@@ -119,6 +120,10 @@ func (s *Scenario) readEvent(_ string, n *yaml.Node) error {
 			e.Runs = append(e.Runs, 0)
 			return span(&e.Runs[len(e.Runs)-1])(key, n)
 		}),
+		"waited": func(key string, n *yaml.Node) error {
+			e.Waited = new(clock.Time)
+			return span(e.Waited)(key, n)
+		},
 		"exit":   number(&e.Exit, 0, 255),
 		"id":     number(&e.ID, 1, MaxJobID),
 		"repeat": number(&repeat, 1, MaxEvents),
@@ -131,8 +136,8 @@ func (s *Scenario) readEvent(_ string, n *yaml.Node) error {
 		return errors.New(`an event needs "at", its time, such as at: 90s`)
 	case e.Do == "":
 		return errors.New(`an event needs "do", its command, such as do: "sbatch -N1 -t 30"`)
-	case !e.Submits() && (e.Runs != nil || e.Exit != 0 || e.ID != 0 || e.Script.Text != ""):
-		return fmt.Errorf("runs, exit, id and script describe a job, and %s submits none", e.Args[0])
+	case !e.Submits() && (e.Runs != nil || e.Waited != nil || e.Exit != 0 || e.ID != 0 || e.Script.Text != ""):
+		return fmt.Errorf("runs, waited, exit, id and script describe a job, and %s submits none", e.Args[0])
 	case e.ID != 0 && repeat > 1:
 		return errors.New("an event with an id cannot repeat, since no two jobs may have one number")
 	case len(s.Timeline)+repeat > MaxEvents:

@@ -68,7 +68,7 @@ func TestAFaultHasItsLineAndCause(t *testing.T) {
 		event + "at: 0\n    do: sbatch -n1 : -n1":          `line 4: this is not valid YAML: mapping values are not allowed`,
 		event + `{at: 0, do: "sbatch -J 'a"}`:              "line 3: the command",
 		event + "{at: 0, do: sbatch –N2}":                  "line 3: \"–N2\" begins with a typographic dash",
-		event + "{at: 0, do: scancel 1, runs: 1m}":         "line 3: runs, exit, id and script describe a job",
+		event + "{at: 0, do: scancel 1, runs: 1m}":         "line 3: runs, waited, exit, id and script describe a job",
 		event + "{at: 0, do: sbatch, repeat: 1000000000}":  "line 3: repeat must be a whole number from 1 to the limit of 1000000",
 		event + "{at: 0, do: sbatch, repeat: 2, id: 4}":    "line 3: an event with an id cannot repeat",
 		event + "{at: 0, do: sbatch, runs: {min: 1, a: }}": "line 3: runs must be a single value",

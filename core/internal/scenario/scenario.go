@@ -28,6 +28,7 @@ type Scenario struct {
 	Usage                 []Usage
 	Timeline              []Event // in order of time, with repeats written out
 	Notes                 []string
+	Snapshot              *Snapshot // nil if there is none
 }
 
 // Event is one command, typed once.
@@ -39,7 +40,8 @@ type Event struct {
 	Script Source
 	Runs   []clock.Time // empty, one for all components, or one for each
 	Exit   int
-	ID     int // 0 for the next number
+	Waited *clock.Time // how long the job waited on the real cluster, if that is known
+	ID     int         // 0 for the next number
 	Line   int
 	Place  int       // in the timeline as it is written, from 0
 	Trace  *TraceJob // nil unless the event stands for a record of a trace

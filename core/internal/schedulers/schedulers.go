@@ -27,6 +27,9 @@ func Start(s *scenario.Scenario) (*sim.Sim, error) {
 	if !ok {
 		return nil, text.Errorf(0, "the scheduler %s is not modelled", s.Scheduler)
 	}
+	if s.Snapshot != nil && s.Scheduler != "slurm" {
+		return nil, text.Errorf(s.Snapshot.Line, "a snapshot is a queue of Slurm's, and cannot go on under %s", s.Scheduler)
+	}
 	w := sim.NewWorld(s.Calendar)
 	w.Notes = slices.Concat(s.Model.WhatIfs(), s.Notes)
 	scheduler, err := build(s, w)

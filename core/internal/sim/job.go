@@ -52,6 +52,8 @@ type Job struct {
 	Submit     clock.Time
 	Runs       clock.Time // how long it really takes, Never for its whole limit; no policy may read this
 	ExitStatus int
+	StandIn    bool  // an import added it for work that the files hide
+	Seen       *Seen // nil unless a snapshot shows it pending
 
 	State        State
 	Reason       string     // why it is pending, as the scheduler prints it

@@ -59,6 +59,9 @@ type controller struct {
 	scratch *scratch
 	paused  *cycle // a backfill cycle between two stretches of work
 	mark    int    // the job after which the next cycle resumes, under that what-if
+
+	unrestored *snapshot // until its moment
+	frozen     bool      // in that moment, when no job may start
 }
 
 type partition struct {
@@ -82,7 +85,10 @@ func New(s *scenario.Scenario, w *sim.World) (sim.Scheduler, error) {
 	if err != nil {
 		return nil, err
 	}
-	w.Nodes, w.Notes = config.Cluster(), append(w.Notes, config.Notes...)
+	w.Nodes = config.Cluster()
+	for _, note := range config.Notes {
+		w.Note("%s", note)
+	}
 	if config.Backfill {
 		w.Window = config.Params.Window
 	}
@@ -126,12 +132,16 @@ func (c *controller) check(s *scenario.Scenario) error {
 	if s.Usage != nil && (!c.config.Database || !c.config.Priority.Multifactor) {
 		c.w.Note("The scenario's usage counts only with priority/multifactor and an accounting database.")
 	}
+	ids := numbering{}
+	if err := c.readSnapshot(s, ids); err != nil {
+		return err
+	}
 	for i := range s.Timeline {
 		event := &s.Timeline[i]
 		if !slices.Contains(commands, event.Args[0]) {
 			return text.Errorf(event.Line, "%q is not a command that changes Slurm's queue: %s", event.Args[0], text.Hint(event.Args[0], commands))
 		}
-		if err := c.checkSubmission(event); err != nil {
+		if err := c.checkSubmission(event, ids); err != nil {
 			return text.Errorf(event.Line, "%v", err)
 		}
 	}

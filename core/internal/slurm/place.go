@@ -48,6 +48,9 @@ func (c *controller) judge(e entry, available *bitset.BitSet, limit clock.Time) 
 	if breach := c.tresBreach(e, &at.allocation, limit, true); breach != nil {
 		return overLimit(breach)
 	}
+	if c.frozen && at.reason == "" {
+		return c.keep(e.job)
+	}
 	if at.victims != nil {
 		c.preempt(at.victims)
 		at.reason, at.cause = reasonResources, cause.Preempts

@@ -97,7 +97,7 @@ func (c *controller) entriesOf(j *job, by sim.Starter, queue []entry) ([]entry, 
 
 // notYet is what keeps a job from being eligible, if anything. It also keeps the job's age.
 func (c *controller) notYet(j *job) string {
-	reason := j.hold
+	reason := cmp.Or(j.hold, c.kept(j))
 	if reason == "" {
 		reason = c.unmetDependency(j)
 	}

@@ -87,6 +87,9 @@ func (c *controller) quietUntil(before watch, own *marks) clock.Time {
 func (c *controller) alarms(waiting []*job, visit func(clock.Time)) {
 	for _, j := range waiting {
 		visit(j.begin)
+		if j.Seen != nil {
+			visit(j.Seen.KeptUntil)
+		}
 		visit(j.eligible + c.params.MinAgeReserve)
 		for i := range j.asks {
 			visit(c.lastStart(j, &j.asks[i]) + 1)
@@ -116,7 +119,7 @@ func (c *controller) nextAlarm() clock.Time {
 
 func (c *controller) Settled() bool {
 	switch {
-	case len(c.ending) > 0 && c.ending[0].end.at < clock.Never:
+	case c.unrestored != nil, len(c.ending) > 0 && c.ending[0].end.at < clock.Never:
 		return false
 	case len(c.pending) == 0:
 		return true

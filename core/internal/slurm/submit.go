@@ -29,7 +29,7 @@ type refusal struct {
 func (r refusal) Error() string { return r.message }
 
 // checkSubmission finds what is wrong with the event's own keys, and keeps its job numbers free.
-func (c *controller) checkSubmission(event *scenario.Event) error {
+func (c *controller) checkSubmission(event *scenario.Event, ids numbering) error {
 	if len(event.Runs) <= 1 && event.ID == 0 {
 		return nil
 	}
@@ -38,8 +38,8 @@ func (c *controller) checkSubmission(event *scenario.Event) error {
 		return fmt.Errorf("runs lists %d times, and the job has %d components: give one time, or one for each", len(event.Runs), len(requests))
 	}
 	for i := 0; i < len(requests) && event.ID != 0; i++ {
-		if c.keptIDs[event.ID+i] {
-			return fmt.Errorf("another job already has the id %d", event.ID+i)
+		if err := ids.claim(event.ID+i, requests[i].Array); err != nil {
+			return err
 		}
 		c.keptIDs[event.ID+i] = true
 	}

@@ -104,6 +104,10 @@ func (c *controller) Before() {
 }
 
 func (c *controller) After() {
+	if c.unrestored != nil && c.unrestored.at == c.w.Now {
+		c.restore()
+		return
+	}
 	c.runPass()
 	c.runBackfill()
 	for c.endJobs() {
@@ -202,6 +206,9 @@ func (c *controller) endTurn(at clock.Time, watch watch, marks *marks, queued in
 }
 
 func (c *controller) Next() clock.Time {
+	if c.unrestored != nil {
+		return c.unrestored.at
+	}
 	next, _ := c.nextPass()
 	if c.paused != nil {
 		next = min(next, c.paused.wakes())

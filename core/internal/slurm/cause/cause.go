@@ -50,7 +50,8 @@ const (
 
 // A job is left waiting. Jobs lists all that one step speaks for.
 const (
-	Ineligible     sim.Cause = "ineligible" // Text is the reason
+	Ineligible     sim.Cause = "ineligible"       // Text is the reason
+	KeptBySnapshot sim.Cause = "kept-by-snapshot" // it could start, but the real Slurm showed it pending
 	ForBackfill    sim.Cause = "for-backfill"
 	Behind         sim.Cause = "behind"      // the blocker, in Name
 	OverQuota      sim.Cause = "over-quota"  // the setting Name, at Want

@@ -1,0 +1,26 @@
+package core
+
+import "whywait/core/internal/importer"
+
+// File is one of a site's own files, or a paste from a terminal.
+type File struct {
+	Name string // for messages, and to find the files that slurm.conf includes
+	Data []byte
+}
+
+// Import writes a scenario from a site's files, which it knows by their content, in any order.
+// What it had to assume, mend or leave out stands in the scenario's notes.
+func Import(files []File) ([]byte, error) {
+	given := make([]importer.File, len(files))
+	for i, file := range files {
+		given[i] = importer.File(file)
+	}
+	result, err := importer.Import(given)
+	if err != nil {
+		return nil, err
+	}
+	return []byte(result.Scenario), nil
+}
+
+// CollectCommand is a read-only shell command that gathers, on a login node, all that Import needs of a queue.
+const CollectCommand = importer.Collect

@@ -1,0 +1,118 @@
+package scenario
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+
+	"whywait/core/internal/clock"
+	"whywait/core/internal/text"
+)
+
+// Snapshot is a real queue as it stood at the scenario's Now.
+type Snapshot struct {
+	Jobs    []SeenJob // those without a priority rank in this order, behind the others
+	Assumed []string  // what the files lacked and every estimate rests on, such as "time limits"
+	Line    int
+}
+
+// SeenJob is a job, a hetjob component or some tasks of an array. Its Event is its submission.
+type SeenJob struct {
+	Event
+	Tasks     string // as for --array; empty if it is no array
+	Component int    // of the hetjob ID, or -1
+	Started   clock.Time
+	Nodes     string // where it runs, or where the scheduler plans it
+	CPUs      []int  // that it holds of each of its nodes; empty for an even split
+	Priority  int    // 0 if unknown
+	Reason    string
+	Expected  clock.Time // Never if the scheduler has no estimate, Unseen if the files do not show one
+	StandIn   bool
+}
+
+// Unseen is an estimate that the files do not show.
+const Unseen clock.Time = -1
+
+func (s *Scenario) readSnapshot(_ string, n *yaml.Node) error {
+	s.Snapshot = &Snapshot{Line: n.Line}
+	return fields("snapshot", n, map[string]reader{
+		"jobs": list(s.Snapshot.readJob),
+		"assumed": oneOrList(scalar(func(what string) error {
+			s.Snapshot.Assumed = append(s.Snapshot.Assumed, what)
+			return nil
+		})),
+	})
+}
+
+func (s *Snapshot) readJob(_ string, n *yaml.Node) error {
+	j := SeenJob{Event: Event{User: "user", Line: n.Line}, Component: -1, Started: clock.Never, Expected: Unseen}
+	err := fields("a job of the snapshot", n, map[string]reader{
+		"id":        scalar(j.setID),
+		"user":      word(&j.User),
+		"do":        scalar(j.SetCommand),
+		"submitted": span(&j.At),
+		"started":   span(&j.Started),
+		"nodes":     word(&j.Nodes),
+		"cpus": oneOrList(func(key string, n *yaml.Node) error {
+			j.CPUs = append(j.CPUs, 0)
+			return number(&j.CPUs[len(j.CPUs)-1], 1, 1<<16)(key, n)
+		}),
+		"priority": number(&j.Priority, 1, 1<<32),
+		"reason":   word(&j.Reason),
+		"expected": func(key string, n *yaml.Node) error {
+			if j.Expected = clock.Never; strings.EqualFold(n.Value, "none") {
+				return nil
+			}
+			return span(&j.Expected)(key, n)
+		},
+		"stand_in": scalar(func(value string) error {
+			value, err := oneOf("value of stand_in", value, "true", "false")
+			j.StandIn = value == "true"
+			return err
+		}),
+	})
+	switch {
+	case err != nil:
+		return err
+	case j.ID == 0 || j.Do == "" || !j.Submits():
+		return errors.New(`a job of the snapshot needs "id" and "do", such as {id: 7, do: "sbatch -N1 -t 30"}`)
+	case j.Started != clock.Never && j.Nodes == "":
+		return errors.New(`a job that has started needs "nodes"`)
+	}
+	s.Jobs = append(s.Jobs, j)
+	return nil
+}
+
+// setID reads 7, 7_3, 7_[4-9%2] or 7+1.
+func (j *SeenJob) setID(id string) error {
+	digits, tasks, isArray := strings.Cut(id, "_")
+	digits, component, isHetjob := strings.Cut(digits, "+")
+	err := number(&j.ID, 1, MaxJobID)("", &yaml.Node{Value: digits})
+	if j.Tasks = tasks; err == nil && isHetjob {
+		err = number(&j.Component, 0, 127)("", &yaml.Node{Value: component})
+	}
+	if err != nil || (isArray && (isHetjob || tasks == "")) {
+		return fmt.Errorf("%q is not a job id such as 7, 7_3, 7_[4-9] or 7+1, up to %d", id, MaxJobID)
+	}
+	return nil
+}
+
+// checkSnapshot refuses what contradicts the moment of the snapshot.
+func (s *Scenario) checkSnapshot() error {
+	if s.Snapshot == nil {
+		return nil
+	}
+	for _, j := range s.Snapshot.Jobs {
+		if j.At > s.Now || (j.Started != clock.Never && (j.Started > s.Now || j.Started < j.At)) {
+			return text.Errorf(j.Line, "a job of the snapshot is submitted, and then started, no later than now (%s)", s.Now)
+		}
+	}
+	for i := range s.Timeline {
+		if event := &s.Timeline[i]; event.Submits() && event.At <= s.Now {
+			return text.Errorf(event.Line, "the snapshot is the whole queue up to now (%s): submit this job later", s.Now)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,27 @@
+package sim
+
+import (
+	"whywait/core/internal/clock"
+	"whywait/core/internal/cluster"
+)
+
+// Seen sets what a real scheduler said of a pending job in a snapshot beside what the model made of
+// it at that moment. It never changes once that second is over.
+type Seen struct {
+	At                      clock.Time
+	Reason, ModelReason     string     // Reason is empty if the files do not show it
+	Expected, ModelExpected clock.Time // Never for no estimate
+	ShowsExpected           bool       // the files show Slurm's estimate, or that it has none
+	Unexplained             bool       // the files do not hold the cause, so the job is kept waiting on Slurm's word
+	KeptUntil               clock.Time // Never for good
+	Assumed                 []string   // what the files lacked and every estimate rests on
+}
+
+// Resume sets a job running that a snapshot shows to have started earlier. No cycle of the model chose that.
+func (w *World) Resume(job *Job, shares []cluster.Share, start clock.Time) {
+	job.State, job.Reason, job.Run = Running, "None", Run{Start: start, End: clock.Never, Shares: shares}
+	job.NodeCount, job.CPUs = len(shares), 0
+	for _, share := range shares {
+		job.CPUs += share.CPUs
+	}
+}

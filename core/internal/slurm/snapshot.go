@@ -1,0 +1,256 @@
+package slurm
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"whywait/core/internal/clock"
+	"whywait/core/internal/scenario"
+	"whywait/core/internal/sim"
+	"whywait/core/internal/slurm/sbatch"
+	"whywait/core/internal/text"
+)
+
+// snapshot is a real queue, checked and ready to be restored at its moment. Until then no scheduler runs.
+type snapshot struct {
+	at      clock.Time
+	jobs    []seenJob // the parts of an array or a hetjob stand together
+	assumed []string
+}
+
+type seenJob struct {
+	*scenario.SeenJob
+	request  sbatch.Request
+	tasks    *sbatch.Array
+	nodes    []int
+	priority int64
+}
+
+// numbering knows which ids are taken. Several events may each bring some tasks of one array.
+type numbering map[[2]int]bool
+
+func (n numbering) claim(number int, array *sbatch.Array) error {
+	const alone, anyTask = -1, -2
+	taken := n[[2]int{number, alone}] || (array == nil && n[[2]int{number, anyTask}])
+	if array == nil {
+		n[[2]int{number, alone}] = true
+	} else {
+		n[[2]int{number, anyTask}] = true
+		for _, task := range array.Tasks {
+			taken, n[[2]int{number, task}] = taken || n[[2]int{number, task}], true
+		}
+	}
+	if taken {
+		return fmt.Errorf("another job already has the id %d", number)
+	}
+	return nil
+}
+
+func (c *controller) readSnapshot(s *scenario.Scenario, ids numbering) error {
+	if s.Snapshot == nil {
+		return nil
+	}
+	snap, count := &snapshot{at: s.Now, assumed: s.Snapshot.Assumed}, 0
+	for i := range s.Snapshot.Jobs {
+		j, err := c.readSeenJob(&s.Snapshot.Jobs[i])
+		number := j.ID + max(j.Component, 0)
+		if count++; j.tasks != nil {
+			count += len(j.tasks.Tasks) - 1
+		}
+		if count > maxJobs {
+			err = fmt.Errorf("the snapshot is over the limit of %d jobs", maxJobs)
+		}
+		if err = cmp.Or(err, ids.claim(number, j.tasks)); err != nil {
+			return text.Errorf(j.Line, "%v", err)
+		}
+		if j.Priority > 0 && j.Started == clock.Never {
+			c.nextPriority = min(c.nextPriority, max(int64(j.Priority)-1, 1))
+		}
+		c.nextID, snap.jobs = max(c.nextID, number+1), append(snap.jobs, j)
+	}
+	for i := range snap.jobs {
+		if j := &snap.jobs[i]; j.priority == 0 {
+			j.priority, c.nextPriority = c.nextPriority, max(c.nextPriority-1, 1)
+		}
+	}
+	slices.SortStableFunc(snap.jobs, func(a, b seenJob) int {
+		return cmp.Or(cmp.Compare(a.ID, b.ID), cmp.Compare(a.Component, b.Component), cmp.Compare(a.Started, b.Started))
+	})
+	if c.unrestored = snap; c.config.Database {
+		c.nextCalc = snap.at + c.calcPeriod()
+	}
+	return nil
+}
+
+func (c *controller) readSeenJob(given *scenario.SeenJob) (j seenJob, err error) {
+	j.SeenJob, j.priority = given, int64(given.Priority)
+	requests, err := sbatch.Parse(given.Args[1:], "")
+	if err != nil {
+		return j, err
+	}
+	if j.request = requests[0]; len(requests) > 1 || j.request.Array != nil {
+		return j, errors.New("in a snapshot, the id says which tasks or component a line is about, and not its command")
+	}
+	if given.Tasks != "" {
+		if j.tasks, err = sbatch.ParseArray(given.Tasks); err != nil {
+			return j, err
+		}
+	}
+	if j.nodes, err = c.config.FindNodes(given.Nodes); err != nil {
+		return j, err
+	}
+	switch {
+	case given.Started != clock.Never && len(j.nodes) == 0:
+		return j, errors.New("a job that has started needs nodes")
+	case given.CPUs != nil && len(given.CPUs) != len(j.nodes):
+		return j, fmt.Errorf("cpus lists %d numbers for %d nodes", len(given.CPUs), len(j.nodes))
+	}
+	_, err = c.partitionsOf(&j.request)
+	return j, err
+}
+
+// restore enters the snapshot's jobs as they stood, and gives both schedulers a turn in which none starts.
+func (c *controller) restore() {
+	snap, from := c.unrestored, map[*job]*seenJob{}
+	c.unrestored = nil
+	for i := range snap.jobs {
+		for _, j := range c.enter(&snap.jobs[i], i > 0 && snap.jobs[i-1].ID == snap.jobs[i].ID) {
+			from[j] = &snap.jobs[i]
+		}
+	}
+	for _, j := range c.jobs {
+		if seen := from[j]; seen.Started != clock.Never {
+			c.resume(j, seen)
+		} else {
+			c.pending = append(c.pending, j)
+			j.Seen = &sim.Seen{
+				At: snap.at, Reason: seen.Reason, Expected: clock.Never, ShowsExpected: seen.Expected != scenario.Unseen, Assumed: snap.assumed,
+			}
+			if j.Seen.ShowsExpected {
+				j.Seen.Expected = seen.Expected
+			}
+		}
+	}
+	c.touch()
+	c.believeReasons()
+	c.scheduleInVain()
+	for _, j := range c.pending {
+		c.impose(j, from[j])
+	}
+	c.noteUnexplained()
+}
+
+// enter accepts one line's jobs, whatever a submission would be refused for today.
+func (c *controller) enter(seen *seenJob, continues bool) []*job {
+	draft, err := c.draftOf(seen)
+	if err != nil {
+		c.w.Refused = append(c.w.Refused, sim.Refusal{At: c.w.Now, Do: seen.Do, Message: fmt.Sprintf("job %d of the snapshot: %v", seen.ID, err)})
+		return nil
+	}
+	first, tasks := len(c.jobs), []int{0}
+	head := first
+	if last := first - 1; continues && last >= 0 && c.listedNumber(c.jobs[last]) >= seen.ID {
+		head = max(c.jobs[last].array, c.jobs[last].Leader, 0)
+	}
+	if seen.tasks != nil {
+		a := c.arrays[head]
+		a.number, a.throttle = seen.ID, max(a.throttle, seen.tasks.Throttle)
+		tasks, draft.array, c.arrays[head] = seen.tasks.Tasks, head, a
+	}
+	for _, task := range tasks {
+		j := new(*draft)
+		j.Job, j.task = c.w.Accept(*draft.Job), task
+		j.Submit, j.Command = seen.At, head-maxJobs
+		if seen.tasks != nil {
+			j.ID = fmt.Sprintf("%d_%d", seen.ID, task)
+			// Only an array's last line can be the record of its waiting tasks.
+			c.splitEarlier(j, first)
+		} else if seen.Component >= 0 {
+			j.ID, j.Leader = fmt.Sprintf("%d+%d", seen.ID, seen.Component), head
+		}
+		c.jobs = append(c.jobs, j)
+		c.countSubmitted(j, 1)
+	}
+	return c.jobs[first:]
+}
+
+// splitEarlier counts a task as waiting, and gives those of its array's earlier lines records of their own.
+func (c *controller) splitEarlier(j *job, first int) {
+	a := c.arrays[j.array]
+	for i := first - 1; j.Index == first && i >= j.array && !c.jobs[i].split; i-- {
+		c.jobs[i].split, a.waiting = true, a.waiting-1
+	}
+	a.waiting++
+	c.arrays[j.array] = a
+}
+
+func (c *controller) draftOf(seen *seenJob) (*job, error) {
+	r := new(seen.request)
+	j := &job{
+		Job:     &sim.Job{ID: strconv.Itoa(seen.ID), User: seen.User, Name: cmp.Or(r.Name, seen.Args[0]), Runs: clock.Never, StandIn: seen.StandIn, Reason: reasonNone},
+		request: r, number: seen.ID + max(seen.Component, 0), array: sim.NoJob,
+		eligible: seen.At, basePriority: seen.priority, fixedPriority: true,
+	}
+	for _, option := range r.NotModelled {
+		c.notModelled("sbatch %s", option)
+	}
+	if r.KillOnInvalidDepends = new(false); r.Hold {
+		j.hold = reasonHeldUser
+	}
+	if seen.Started == clock.Never && isHold(seen.Reason) {
+		j.hold = seen.Reason
+	}
+	err := c.readDates(j)
+	if j.deadline != clock.Never && j.deadline <= c.w.Now+span(r.Limit) {
+		j.deadline = clock.Never // or else it would leave the queue in the very second in which it was seen there
+	}
+	if err == nil {
+		j.asks, err = c.makeAsks(j)
+	}
+	if err != nil {
+		c.w.Note("Job %d asks for something that the configuration lacks (%v), so only its size and time limit count.", seen.ID, err)
+		r.Constraint, r.Nodes, r.Exclude, r.Gres, r.Licenses, r.Account, r.QOS = "", "", "", nil, nil, "", ""
+		r.GPUs.Count, r.GPUsPerTask.Count = 0, 0
+		if j.asks, err = c.makeAsks(j); err != nil {
+			return nil, err
+		}
+	}
+	c.setPriority(j)
+	c.describe(j)
+	return j, nil
+}
+
+func isHold(reason string) bool {
+	lower := strings.ToLower(reason)
+	return strings.Contains(lower, "held") || strings.HasPrefix(lower, "jobhold")
+}
+
+// resume sets a job running where, and since when, it was seen to.
+func (c *controller) resume(j *job, seen *seenJob) {
+	a, cpus := &j.asks[0], seen.CPUs
+	for i := range seen.nodes[len(cpus):] {
+		cpus = append(cpus, max((a.shape.CPUs+len(seen.nodes)-1-i)/len(seen.nodes), 1))
+	}
+	if j.array != sim.NoJob && !j.split {
+		tasks := c.arrays[j.array]
+		tasks.waiting--
+		j.split, c.arrays[j.array] = true, tasks
+	}
+	c.countRunning(j, 1)
+	j.given, j.allocation, j.doom, j.hold = a, c.use.Place(a.shape, seen.nodes, cpus), ending{at: clock.Never}, ""
+	if len(j.request.Reservations) > 0 {
+		j.reservation = j.request.Reservations[0]
+	}
+	j.Start, j.Partition = seen.Started, c.partitions[a.partition].Name
+	c.use.Take(&j.allocation)
+	c.openAccount(j)
+	if j.billed != nil {
+		c.ledger.Promise(j.billed, seen.Started-c.w.Now)
+	}
+	c.schedule(j)
+	c.w.Resume(j.Job, j.allocation.Shares, seen.Started)
+}

@@ -1,0 +1,139 @@
+package slurm
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"whywait/core/internal/clock"
+	"whywait/core/internal/sim"
+	"whywait/core/internal/slurm/cause"
+)
+
+// A snapshot is a fact. Where the model cannot find why a job waits, the job waits all the same.
+
+// reasonUnexplained stands, during the snapshot's second, for a cause that the files do not hold.
+const reasonUnexplained = "Unexplained"
+
+// ofTurn says whether a reason is one that the state of the nodes and the queue should explain.
+func ofTurn(reason string) bool {
+	return slices.Contains([]string{"", reasonNone, reasonPriority, reasonResources, reasonNodesOut}, reason) ||
+		strings.HasPrefix(reason, reasonNotAvailable)
+}
+
+// believeReasons keeps back each job whose reason the model cannot come to by itself.
+func (c *controller) believeReasons() {
+	for i, j := range c.pending {
+		if i > 0 && sameRecord(c.pending[i-1], j) {
+			j.depends, j.Reason, *j.Seen = c.pending[i-1].depends, c.pending[i-1].Reason, *c.pending[i-1].Seen
+			continue
+		}
+		j.depends, _ = c.readDependencies(j.request.Dependency) // one on a job that is gone is met, unless the reason says otherwise
+		own, said := c.standing(j), j.Seen.Reason
+		j.Reason = cmp.Or(own, reasonNone)
+		switch {
+		case own == said || ofTurn(said) || (isLimit(own) && isLimit(said)) || j.hold != "":
+		case said == reasonNeverMet:
+			j.Seen.KeptUntil = clock.Never
+		case own == "" || ofTurn(own):
+			c.keep(j)
+		}
+	}
+}
+
+// standing is what stops a job now, whatever else is queued.
+func (c *controller) standing(j *job) string {
+	entries, reason := c.entriesOf(j, sim.Main, nil)
+	if reason != "" {
+		return reason
+	}
+	e := entries[0]
+	if _, free := c.missingLicense(e, e.ask.limit); free >= 0 {
+		return reasonLicenses
+	}
+	if breach := c.countBreach(e.ask); breach != nil {
+		return breach.Reason
+	}
+	if reason, _ = c.accessDenied(j, e.ask); reason != "" || j.Seen.Reason == reasonPriority {
+		return reason
+	}
+	at := c.findNodes(e, c.up, e.ask.limit)
+	if breach := c.tresBreach(e, &at.allocation, e.ask.limit, true); breach != nil {
+		return breach.Reason
+	}
+	if at.cause == cause.Busy {
+		return ""
+	}
+	return at.reason
+}
+
+// keep has a job wait on Slurm's word: until Slurm's estimate if there is one, or else, if it only
+// waits its turn, until some job ends. Any other cause is taken to last.
+func (c *controller) keep(j *job) attempt {
+	until := j.Seen.Expected
+	switch {
+	case until != clock.Never || !ofTurn(j.Seen.Reason):
+	case j.Seen.Reason == "" || j.Seen.Reason == reasonNone:
+		until = c.w.Now
+	case len(c.ending) > 0:
+		until = c.ending[0].end.at
+	}
+	for task := j; task != nil && (task == j || sameRecord(j, task)); task = c.nextTask(task) {
+		task.Seen.Unexplained, task.Seen.KeptUntil = true, max(until, c.w.Now+1)
+	}
+	return attempt{reason: reasonUnexplained, cause: cause.KeptBySnapshot}
+}
+
+// kept is the reason of a job that waits on Slurm's word, while it does.
+func (c *controller) kept(j *job) string {
+	if j.Seen == nil || c.w.Now >= j.Seen.KeptUntil {
+		return ""
+	}
+	return cmp.Or(j.Seen.Reason, reasonNone)
+}
+
+// scheduleInVain runs a whole pass and a cycle. They give reasons and plans, and keep what they would start.
+func (c *controller) scheduleInVain() {
+	c.frozen, c.typed, c.lastPass, c.backfill.dormant = true, 0, -clock.Never, false
+	for _, t := range []*timer{&c.periodic, &c.backfill} {
+		if t.period != clock.Never {
+			t.due = c.w.Now
+		}
+	}
+	c.runPass()
+	c.runBackfill()
+	c.frozen = false
+	c.touch()
+}
+
+// impose notes what the model made of a job, and shows what Slurm said of it.
+func (c *controller) impose(j *job, given *seenJob) {
+	seen := j.Seen
+	seen.ModelReason, seen.ModelExpected = j.Reason, j.Expected
+	if seen.Unexplained {
+		seen.ModelReason, seen.ModelExpected = "", clock.Never
+		j.Reason, j.Expected = reasonNone, clock.Never
+	}
+	if j.Reason = cmp.Or(seen.Reason, j.Reason); seen.ShowsExpected {
+		j.Expected = seen.Expected
+	}
+	if given.nodes != nil || j.Expected == clock.Never {
+		j.PlannedNodes = given.nodes
+	}
+}
+
+func (c *controller) noteUnexplained() {
+	const most = 8
+	var ids []string
+	for _, j := range c.pending {
+		if j.Seen.Unexplained {
+			ids = append(ids, j.ID)
+		}
+	}
+	if len(ids) > most {
+		ids = append(ids[:most], "others")
+	}
+	if ids != nil {
+		c.w.Note("The files do not hold the cause for which these jobs wait, so they are kept pending as Slurm showed them: %s.", strings.Join(ids, ", "))
+	}
+}
