@@ -1,0 +1,31 @@
+// Generate prints a made-up workload. With no flags it is the busy day of the benchmarks.
+package main
+
+import (
+	"flag"
+	"log"
+	"os"
+
+	"whywait/core/internal/clock"
+	"whywait/core/internal/workload"
+)
+
+func main() {
+	busy := workload.Day
+	flag.IntVar(&busy.Nodes, "nodes", busy.Nodes, "the number of nodes")
+	flag.IntVar(&busy.Jobs, "jobs", busy.Jobs, "the number of jobs")
+	flag.Float64Var(&busy.Load, "load", 1.1, "the CPU time that the jobs want, as a share of all there is")
+	flag.BoolVar(&busy.Mixed, "mixed", false, "four partitions in place of one")
+	days := flag.Uint("days", 1, "the days over which the jobs arrive")
+	swf := flag.Bool("swf", false, "print an SWF trace in place of a scenario")
+	flag.Parse()
+
+	busy.Period = clock.Time(*days) * clock.Day
+	file := busy.Scenario
+	if *swf {
+		file = busy.Trace
+	}
+	if _, err := os.Stdout.Write(file()); err != nil {
+		log.Fatal(err)
+	}
+}
