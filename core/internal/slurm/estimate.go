@@ -24,13 +24,13 @@ type estimator struct {
 
 // estimate is when and where the entry's job fits among the candidates, tried at one time with the
 // next trial at another. It knows nothing of plans.
-func (c *controller) estimate(e entry, candidates *bitset.BitSet, at, next clock.Time, lighter map[int]int) (start clock.Time, a pick.Allocation, found bool) {
+func (c *controller) estimate(e entry, candidates *bitset.BitSet, at, next clock.Time, lighter map[int]int, outlook *pick.Outlook) (start clock.Time, a pick.Allocation, found bool) {
 	if c.config.Select.Linear || !c.release.EstimateFromTrial {
 		at, next = c.w.Now, clock.Never
 	}
 	either := e.ask.shape.Features.Either
 	for i := range max(len(either), 1) {
-		m := estimator{controller: c, shape: e.ask.shape, candidates: candidates, bias: pick.Bias{Lighter: lighter}, leaving: c.running, outlook: c.outlookFor(e.ask)}
+		m := estimator{controller: c, shape: e.ask.shape, candidates: candidates, bias: pick.Bias{Lighter: lighter}, leaving: c.running, outlook: outlook}
 		if either != nil {
 			m.candidates = candidates.Intersection(either[i])
 		}
@@ -185,7 +185,7 @@ func (c *controller) estimateInOrder() {
 	queue, _ := c.buildQueue(sim.Main)
 	taken, lastEnd := c.set(), c.w.Now
 	for _, e := range queue[:min(len(queue), c.params.MaxJobTest)] {
-		start, a, found := c.estimate(e, e.ask.nodes.Intersection(c.up), c.w.Now, clock.Never, nil)
+		start, a, found := c.estimate(e, e.ask.nodes.Intersection(c.up), c.w.Now, clock.Never, nil, c.outlookFor(e.ask))
 		if !found {
 			continue
 		}

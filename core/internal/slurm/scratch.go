@@ -8,7 +8,7 @@ import (
 
 // scratch is room that trials use again and again. No decision is kept in it, so a clone gets a new one.
 type scratch struct {
-	usable, candidates, ready *bitset.BitSet
+	candidates, ready *bitset.BitSet
 
 	outlooks map[pick.Kind]*pick.Outlook // of the jobs that run now
 	spare    []*pick.Outlook
@@ -16,7 +16,7 @@ type scratch struct {
 }
 
 func (c *controller) newScratch() *scratch {
-	return &scratch{usable: c.set(), candidates: c.set(), ready: c.set(), outlooks: map[pick.Kind]*pick.Outlook{}}
+	return &scratch{candidates: c.set(), ready: c.set(), outlooks: map[pick.Kind]*pick.Outlook{}}
 }
 
 // forget drops the outlooks, when a job starts, ends or has its limit changed.

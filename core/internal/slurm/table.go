@@ -2,6 +2,7 @@ package slurm
 
 import (
 	"maps"
+	"math/bits"
 	"slices"
 	"sort"
 
@@ -117,37 +118,51 @@ func (t *table) without(withdrawn func(promise) bool) *table {
 	return fresh
 }
 
-// unpromised sets free to those of the nodes that are so from one moment to another. A promise that
-// begins just as the job would end counts against it. It gives the first edge, if any, at which a
-// node comes free. This is the innermost loop of backfill, so it works on the sets' words.
-func (t *table) unpromised(free, nodes *bitset.BitSet, from, until clock.Time) (later clock.Time) {
-	soFar, wanted := free.Words(), nodes.Words()
+// during is the slots in which a job would run, and any that begins just as it would end: touching
+// a promise counts against it.
+func (t *table) during(from, until clock.Time) []slot {
+	return t.slots[t.at(from):min(t.at(until)+1, len(t.slots))]
+}
+
+// The next two are the innermost loops of backfill, so they work on the sets' words.
+
+// nextGain is the first edge at which one of the nodes comes free that a job would have to do without
+// before it, or Never. It looks no further than the end of the slot after the job's.
+func (t *table) nextGain(nodes, scratch *bitset.BitSet, from, until clock.Time) clock.Time {
+	wanted, soFar := nodes.Words(), scratch.Words()
 	copy(soFar, wanted)
-	later = clock.Never
-	for i := t.at(from); i < len(t.slots); i++ {
-		s := &t.slots[i]
-		here := s.free.Words()[:len(soFar)]
-		if later == clock.Never && i+1 < len(t.slots) {
-			for k, next := range t.slots[i+1].free.Words()[:len(soFar)] {
-				if wanted[k]&next&^(soFar[k]&here[k]) != 0 {
-					later = s.end
-					break
-				}
+	for i := t.at(from); i+1 < len(t.slots); i++ {
+		here, next := t.slots[i].free.Words()[:len(soFar)], t.slots[i+1].free.Words()[:len(soFar)]
+		for k := range soFar {
+			if soFar[k] &= here[k]; wanted[k]&next[k]&^soFar[k] != 0 {
+				return t.slots[i].end
 			}
 		}
-		if s.begin > until {
-			break
-		}
-		var left uint64
-		for k := range soFar {
-			soFar[k] &= here[k]
-			left |= soFar[k]
-		}
-		if left == 0 && later != clock.Never {
+		if t.slots[i].begin > until {
 			break
 		}
 	}
-	return later
+	return clock.Never
+}
+
+// narrow takes from nodes those promised in any of the slots, and says whether so many are left. If
+// not, it may stop early; and slots far apart differ most, so it takes them in strides.
+func narrow(nodes *bitset.BitSet, slots []slot, least int) bool {
+	const stride = 8
+	words := nodes.Words()
+	for offset := 1; offset <= stride; offset++ {
+		for i := len(slots) - offset; i >= 0; i -= stride {
+			left := 0
+			for k, free := range slots[i].free.Words()[:len(words)] {
+				words[k] &= free
+				left += bits.OnesCount64(words[k])
+			}
+			if left < least {
+				return false
+			}
+		}
+	}
+	return int(nodes.Count()) >= least
 }
 
 // fallback is the end of the second slot that begins after a moment, if yet another follows it.
@@ -176,10 +191,7 @@ func (t *table) firstPromise(nodes *bitset.BitSet, from, until clock.Time) clock
 
 // licensedFrom is the end of the last slot in a stretch that lacks the licences, or else from.
 func (t *table) licensedFrom(wanted []value.Amount, total func(string) int, from, until clock.Time) clock.Time {
-	for _, s := range t.slots[t.at(from):] {
-		if s.begin > until {
-			break
-		}
+	for _, s := range t.during(from, until) {
 		if slices.ContainsFunc(wanted, func(l value.Amount) bool { return s.licenses[l.Name]+l.Count > total(l.Name) }) {
 			from = s.end
 		}

@@ -2,6 +2,7 @@ package slurm
 
 import (
 	"maps"
+	"sort"
 
 	"github.com/bits-and-blooms/bitset"
 
@@ -33,6 +34,7 @@ type trial struct {
 
 	at, next   clock.Time // this trial time, and the next or Never
 	candidates *bitset.BitSet
+	outlook    *pick.Outlook
 }
 
 // A trial jumps past this many whole-machine reservations at most.
@@ -59,19 +61,22 @@ func (t *trial) try() outcome {
 	if !t.findCandidates() {
 		return tryAgain
 	}
-	s := t.ask.shape
-	if int(t.candidates.Count()) < s.MinNodes || (s.Required != nil && !t.candidates.IsSuperSet(t.set(s.Required...))) {
+	s, slots := t.ask.shape, t.table.during(t.at, t.at+t.length)
+	if t.hopeless(slots) {
+		return t.reject(t.next)
+	}
+	if !narrow(t.candidates, slots, s.MinNodes) || (s.Required != nil && !t.candidates.IsSuperSet(t.set(s.Required...))) {
 		if t.release.TimeMinForgottenSooner {
 			t.ownLength = t.fullLength(t.ask)
 		}
 		return t.reject(t.next)
 	}
 	if !t.counted {
-		t.counted = true
+		t.counted, t.outlook = true, t.outlookFor(t.ask)
 		t.tested++
 	}
 	t.candidates.InPlaceIntersection(t.ask.nodes)
-	start, a, found := t.estimate(t.entry, t.candidates, t.at, t.next, t.lighten())
+	start, a, found := t.estimate(t.entry, t.candidates, t.at, t.next, t.lighten(), t.outlook)
 	if !found {
 		t.ownLength = t.fullLength(t.ask)
 		return t.reject(t.next)
@@ -81,6 +86,16 @@ func (t *trial) try() outcome {
 		t.marks.add(start)
 	}
 	return t.decide(start, a)
+}
+
+// hopeless is a shortcut. It is true only if too few nodes are both unpromised and free of running jobs
+// by the next trial time, and nothing but the rejection would come of finding that out the long way.
+func (t *trial) hopeless(slots []slot) bool {
+	if t.outlook == nil || t.job.request.TimeMin > 0 || t.config.Preempt.Type != "" || t.config.Select.Linear || !t.release.EstimateFromTrial || t.release.GPUJobsLeaveWeight {
+		return false
+	}
+	least, gone := t.ask.shape.MinNodes, sort.Search(len(t.running), func(i int) bool { return t.running[i].due > t.next })
+	return t.outlook.Ready(t.scratch.ready, t.candidates, gone) < least || !narrow(t.scratch.ready, slots, least)
 }
 
 // lighten makes the candidates of a job with GPUs a little lighter, by the GPUs that it wants. Slurm
@@ -94,8 +109,8 @@ func (t *trial) lighten() map[int]int {
 	return t.lighter
 }
 
-// findCandidates finds the nodes that are neither reserved nor promised at the trial time, and the
-// next trial time. It does not yet ask whether they suit the job. A reservation may move the trial first, or end the job's chances.
+// findCandidates finds the nodes that are up and not reserved at the trial time, and the
+// next trial time. It does not yet ask whether they are promised, or suit the job. A reservation may move the trial first, or end the job's chances.
 func (t *trial) findCandidates() bool {
 	open := t.openNodes(t.entry, t.at, t.ownLength)
 	for jumps := 0; open.wall != nil && jumps < maxJumps; jumps++ {
@@ -110,12 +125,12 @@ func (t *trial) findCandidates() bool {
 	if open.wall != nil || open.expired || (t.release.NoTrialBeyondTable && t.at > t.table.whole.end) {
 		return false
 	}
-	usable := t.scratch.usable
-	open.nodes.Copy(usable)
-	usable.InPlaceIntersection(t.up)
-	usable.InPlaceDifference(t.freed)
 	t.candidates = t.scratch.candidates
-	t.next = t.table.unpromised(t.candidates, usable, t.at, t.at+t.length)
+	up, freed := t.up.Words(), t.freed.Words()
+	for k, word := range open.nodes.Words() {
+		t.candidates.Words()[k] = word & up[k] &^ freed[k]
+	}
+	t.next = t.table.nextGain(t.candidates, t.scratch.ready, t.at, t.at+t.length)
 	if t.next == clock.Never && t.release.FallbackTrial {
 		t.next = t.table.fallback(t.at + t.length)
 	}

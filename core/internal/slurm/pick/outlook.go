@@ -49,8 +49,12 @@ func perNode(s *Shape) int {
 
 // Look fills in an outlook for a shape's kind, with the allocations leaving in that order.
 func (u *Use) Look(o *Outlook, s *Shape, leaving []*Allocation) {
-	ready := Set(len(u.loads))
-	words := ready.Words()
+	if u.future == nil {
+		u.future = u.Clone()
+	}
+	copy(u.future.loads, u.loads)
+	u = u.future
+	words := u.scratch.ClearAll().Words()
 	o.order, o.upTo, o.sets = o.order[:0], o.upTo[:0], append(o.sets[:0], words...)
 	alone := *s
 	alone.TasksPerNode, alone.CPUsPerNode = 0, perNode(s)
@@ -58,7 +62,7 @@ func (u *Use) Look(o *Outlook, s *Shape, leaving []*Allocation) {
 		if words[node/64]&(1<<(node%64)) != 0 || u.Taken(node, s) {
 			return
 		}
-		if !s.Whole {
+		if !u.Idle(node) {
 			if _, lack := u.offer(node, &alone); lack != Nothing {
 				return
 			}
@@ -78,9 +82,6 @@ func (u *Use) Look(o *Outlook, s *Shape, leaving []*Allocation) {
 			consider(a.Shares[i].Node)
 		}
 		o.upTo = append(o.upTo, int32(len(o.order)))
-	}
-	for _, a := range leaving {
-		u.Take(a)
 	}
 }
 

@@ -55,6 +55,7 @@ type Use struct {
 	offers    []offer
 	stretches []stretch
 	scratch   *bitset.BitSet
+	future    *Use
 }
 
 type load struct {
@@ -82,7 +83,7 @@ func (u *Use) Clone() *Use {
 // Share is a copy to choose from, on which nothing may be taken or released.
 func (u *Use) Share() *Use {
 	c := *u
-	c.offers, c.stretches, c.scratch = nil, nil, Set(len(u.loads))
+	c.offers, c.stretches, c.future, c.scratch = nil, nil, nil, Set(len(u.loads))
 	return &c
 }
 
