@@ -1,16 +1,19 @@
 package site
 
 import (
+	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 
 	"whywait/core/page"
-	"whywait/scenarios"
 )
 
-// exhibit is a built-in scenario, with what its page shows before the engine has loaded.
+// exhibit is a scenario of the site, with what its page shows before the engine has loaded.
 type exhibit struct {
 	Name, Title, Summary string
+	HasLesson            bool
+	Steps                int // of its lesson
 	Opening              json.RawMessage
 	Posters              []poster // the first whose Media matches is shown; the last has none
 }
@@ -39,11 +42,11 @@ func (e *exhibit) Poster() poster {
 	return e.Posters[len(e.Posters)-1]
 }
 
-// builtIn runs the built-in scenarios, and adds their files and posters to the assets.
-func builtIn(assets Files) ([]*exhibit, error) {
+// exhibitsOf runs the scenarios, and adds their files and posters to the assets.
+func exhibitsOf(scenarios []Scenario, assets Files) ([]*exhibit, error) {
 	var all []*exhibit
-	for _, name := range scenarios.Names() {
-		file, _ := scenarios.Read(name)
+	for _, s := range scenarios {
+		name, file := s.Name, s.File
 		e, err := newExhibit(name, file)
 		if err != nil {
 			return nil, fmt.Errorf("scenario %s: %w", name, err)
@@ -67,7 +70,12 @@ func newExhibit(name string, file []byte) (*exhibit, error) {
 	}
 	const phone, dark = "(max-width: 600px)", "(prefers-color-scheme: dark)"
 	e := run.Outline
-	e.Name = name
+	e.Name, e.Title = name, cmp.Or(e.Title, name)
+	if e.HasLesson {
+		if err := ask(&session, map[string]any{"op": "rehearse"}, file, &e.Steps); err != nil {
+			return nil, err
+		}
+	}
 	for i, p := range []poster{
 		{Media: phone + " and " + dark, Width: 358, Dark: true}, {Media: phone, Width: 358},
 		{Media: dark, Width: 880, Dark: true}, {Width: 880},
@@ -91,10 +99,16 @@ func ask(session *page.Session, request map[string]any, file []byte, result any)
 	answer, _ := session.Handle(encoded, file)
 	reply := struct {
 		Result any
-		Error  json.RawMessage
+		Error  *struct {
+			Line  int
+			Cause string
+		}
 	}{Result: result}
 	if err := json.Unmarshal(answer, &reply); err != nil || reply.Error == nil {
 		return err
 	}
-	return fmt.Errorf("%s", reply.Error)
+	if reply.Error.Line == 0 {
+		return errors.New(reply.Error.Cause)
+	}
+	return fmt.Errorf("line %d: %s", reply.Error.Line, reply.Error.Cause)
 }

@@ -20,12 +20,13 @@ type document struct {
 // link is an entry of the header.
 type link struct{ Name, Path string }
 
-var header = []link{{"Watch", ""}, {"Scenarios", "scenarios/"}, {"Compare", "compare/"}}
+var header = []link{{"Lessons", "lessons/"}, {"Scenarios", "scenarios/"}, {"Compare", "compare/"}}
 
 type scenarioData struct {
 	*exhibit
 	All      []*exhibit
 	Autoplay bool
+	Teaching bool // it opens with its lesson, and All are the lessons
 }
 
 // pages lists every page of the site.
@@ -34,7 +35,7 @@ func pages(exhibits []*exhibit) []document {
 		{
 			Template: "scenario.html", Script: "scenario-page.js", Title: "Watch a batch scheduler think",
 			Description: "Why is a job pending beside idle nodes? Step through Slurm's backfill scheduler, one decision at a time.",
-			Data:        scenarioData{exhibits[0], exhibits, true},
+			Data:        scenarioData{exhibit: exhibits[0], All: withLessons(exhibits), Autoplay: true, Teaching: true},
 		},
 		{Path: "scenarios/", Template: "scenarios.html", Title: "Scenarios", Description: "Cases to step through.", Data: exhibits},
 		{
@@ -43,14 +44,14 @@ func pages(exhibits []*exhibit) []document {
 		},
 		{
 			Path: "view/", Template: "scenario.html", Script: "scenario-page.js", Title: "A shared scenario",
-			Description: "A scenario that came in a link.", Data: scenarioData{&exhibit{Title: "A shared scenario"}, exhibits, false},
+			Description: "A scenario that came in a link.", Data: scenarioData{exhibit: &exhibit{Title: "A shared scenario"}, All: exhibits},
 		},
 		{Path: "embed/", Template: "embed.html", Script: "embed-page.js", Title: "A scheduler at work", Description: "A scenario within another page.", Data: &exhibit{}},
 	}
 	for _, e := range exhibits {
 		all = append(all, document{
 			Path: e.Path(), Template: "scenario.html", Script: "scenario-page.js", Title: e.Title, Description: e.Summary,
-			Data: scenarioData{e, exhibits, false},
+			Data: scenarioData{exhibit: e, All: exhibits},
 		})
 	}
 	return all

@@ -22,23 +22,30 @@ import (
 var source embed.FS
 
 // Build makes the whole site. It runs the go command, so it must be called within the module.
-func Build() (Files, error) {
+func Build() (Files, error) { return BuildWith(nil) }
+
+// BuildWith is Build with a site's own scenarios after the built-in ones.
+func BuildWith(own []Scenario) (Files, error) {
 	programs, err := buildPrograms()
 	if err != nil {
 		return nil, err
 	}
-	return assemble(programs)
+	return assemble(programs, own...)
 }
 
 // assemble puts the pages and assets round the programs. All but the pages go in one folder, named
 // by their hash: modules can import each other plainly, and two releases never mix in a cache.
-func assemble(programs Files) (Files, error) {
+func assemble(programs Files, own ...Scenario) (Files, error) {
 	assets, err := readAssets()
 	if err != nil {
 		return nil, err
 	}
 	maps.Copy(assets, programs)
-	exhibits, err := builtIn(assets)
+	exhibits, err := exhibitsOf(append(builtInScenarios(), own...), assets)
+	if err != nil {
+		return nil, err
+	}
+	course, err := lessonPages(exhibits)
 	if err != nil {
 		return nil, err
 	}
@@ -47,7 +54,7 @@ func assemble(programs Files) (Files, error) {
 	for name, data := range assets {
 		files[folder+name] = data
 	}
-	for _, p := range pages(exhibits) {
+	for _, p := range append(pages(exhibits), course...) {
 		if files[p.Path+"index.html"], err = p.render(folder); err != nil {
 			return nil, err
 		}

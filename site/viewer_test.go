@@ -41,7 +41,8 @@ func TestWithReducedMotionTheFrontPageWaits(t *testing.T) {
 	tab := browser.Open(t, "", browser.Options{})
 	tab.Canvas()
 	assert.Empty(t, tab.Texts(".playing"))
-	assert.Contains(t, tab.Text(".place"), "step 1 of")
+	atStep(tab, 1)
+	assert.Contains(t, tab.Text(".sentence"), "promised to it", "it shows what the lesson's first step points at")
 }
 
 func TestStepsByCycleAndEventAndScrubs(t *testing.T) {

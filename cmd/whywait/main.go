@@ -52,6 +52,7 @@ FILE is a scenario: a path, - for standard input, or a name from "whywait list".
 		compareCommand(),
 		importCommand(),
 		svgCommand(),
+		lessonCommand(),
 	)
 	root.CompletionOptions.HiddenDefaultCmd = true
 	root.SetArgs(args)

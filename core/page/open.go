@@ -33,6 +33,7 @@ type openArgs struct {
 	Scheduler string   `json:"scheduler"`
 	Release   string   `json:"release"`
 	Set       []string `json:"set"`
+	Turned    []int    `json:"turned"` // the positions of its lesson's controls
 }
 
 // progress is how far a run has been played. The page sends "extend" until there is an outline, and
@@ -54,6 +55,7 @@ type outline struct {
 	WhatIfs   []string     `json:"whatIfs"`
 	Notes     []string     `json:"notes"`
 	Refused   []refusal    `json:"refused"`
+	HasLesson bool         `json:"hasLesson"`
 }
 
 type refusal struct {
@@ -71,6 +73,9 @@ const (
 func open(c *call, args openArgs) (progress, error) {
 	file, err := scenario.Parse(c.file)
 	if err != nil {
+		return progress{}, err
+	}
+	if file, err = file.Turned(args.Turned); err != nil {
 		return progress{}, err
 	}
 	if err := file.Change(args.Scheduler, args.Release, args.Set); err != nil {
@@ -111,7 +116,7 @@ func (r *run) outline() *outline {
 	o := &outline{
 		Title: r.file.Title, Scheduler: r.file.Scheduler, Summary: r.file.Summary, End: r.end, Opening: momentOf(r.opening()),
 		Ends:    [2]string{w.Calendar.Say(0, 0), w.Calendar.Say(r.end, 0)},
-		WhatIfs: []string{}, Notes: []string{}, Marks: []clock.Time{}, Refused: []refusal{},
+		WhatIfs: []string{}, Notes: []string{}, Marks: []clock.Time{}, Refused: []refusal{}, HasLesson: r.file.Lesson != nil,
 	}
 	for _, note := range w.Notes {
 		if strings.HasPrefix(note, "What-if") {

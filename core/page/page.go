@@ -42,6 +42,10 @@ var handlers = map[string]handler{
 	"resize":  handle(resize),
 	"reserve": handle(reserve),
 	"type":    handle(typeCommand),
+
+	"lesson":   handle(lessonStep),
+	"rehearse": handle(rehearse),
+	"glossary": handle(glossary),
 }
 
 // call is one request in hand.

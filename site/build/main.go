@@ -1,16 +1,18 @@
-// Build writes the static site to dist/, in place of what was there.
+// Build writes the static site to dist/, in place of what was there. Its argument, if it has one,
+// is a folder of scenarios to add.
 package main
 
 import (
 	"log"
 	"os"
+	"strings"
 
 	"whywait/site"
 )
 
 func main() {
 	log.SetFlags(0)
-	files, err := site.Build()
+	files, err := site.BuildWith(ownScenarios(os.Args[1:]))
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -21,4 +23,21 @@ func main() {
 		log.Fatal(err)
 	}
 	log.Printf("Wrote %d files to dist/.", len(files))
+}
+
+func ownScenarios(args []string) []site.Scenario {
+	if len(args) == 0 {
+		return nil
+	}
+	if len(args) > 1 || strings.HasPrefix(args[0], "-") {
+		log.Fatal("usage: ./build.sh [FOLDER of scenarios to add]")
+	}
+	own, others, err := site.ReadFolder(args[0])
+	if err != nil {
+		log.Fatal(err)
+	}
+	if len(others) > 0 {
+		log.Printf("Left out, as they are not .yaml, .yml or .json files: %s.", strings.Join(others, ", "))
+	}
+	return own
 }

@@ -56,6 +56,7 @@ func Parse(data []byte) (*Scenario, error) {
 		"usage":     list(s.readUsage),
 		"timeline":  list(s.readEvent),
 		"snapshot":  s.readSnapshot,
+		"lesson":    s.readLesson,
 		"notes":     oneOrList(scalar(s.addNote)),
 	})
 	if err != nil {

@@ -29,6 +29,7 @@ type Scenario struct {
 	Timeline              []Event // in order of time, with repeats written out
 	Notes                 []string
 	Snapshot              *Snapshot // nil if there is none
+	Lesson                *Lesson   // nil if it has none
 }
 
 // Event is one command, typed once.

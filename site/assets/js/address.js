@@ -3,6 +3,7 @@
 
 /** @import {Gaze} from "./types.js" */
 /** @typedef {Record<string, string | null>} Fields null takes a field out */
+/** @typedef {{step: number, turned: number[] | null}} Place in a lesson, whose `step` counts from 0 */
 
 const zoomParts = /** @type {const} */ (["from", "span", "magnify", "top", "rows"]);
 
@@ -40,6 +41,17 @@ export function readAddress() {
   };
 }
 
+/** The positions of a lesson's controls. */
+export function readTurned() {
+  return addressFields().get("turned")?.match(/^\d{1,2}(\.\d{1,2})*$/)?.[0].split(".").map(Number) ?? null;
+}
+
+/** @returns {Place | null} */
+export function readPlace() {
+  const step = addressFields().get("lesson") ?? "";
+  return /^\d{1,4}$/.test(step) ? { step: Number(step) - 1, turned: readTurned() } : null;
+}
+
 /**
  * @param {Gaze | null} gaze
  * @returns {Fields}
@@ -55,12 +67,15 @@ export function gazeFields(gaze) {
 }
 
 /**
- * Each second that is visited is an entry of the history. Steps within it are not, or Back would be a trap.
+ * Each second that is visited, and each step of a lesson, is an entry of the history. Steps within a
+ * second are not, or Back would be a trap.
  * @param {Gaze | null} gaze null for the opening
+ * @param {Fields} others
  */
-export function writeAddress(gaze) {
-  const fields = gazeFields(gaze);
-  changeAddress(fields, { push: !arrived && fields.at !== addressFields().get("at") });
+export function writeAddress(gaze, others = {}) {
+  const fields = { ...gazeFields(gaze), ...others };
+  const moved = ["at", "lesson"].some((name) => name in fields && fields[name] !== addressFields().get(name));
+  changeAddress(fields, { push: !arrived && moved });
   arrived = false;
 }
 

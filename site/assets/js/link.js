@@ -1,5 +1,5 @@
 // Links that carry a whole scenario. Their format is a promise: docs/designer.md describes it.
-import { addressFields, fragmentOf } from "./address.js";
+import { addressFields, fragmentOf, readTurned } from "./address.js";
 
 /** @import {Fields} from "./address.js" */
 /** @import {Source} from "./engine.js" */
@@ -61,7 +61,7 @@ function inSips(bytes) {
  */
 export async function linkTo(page, { file, changes = {} }, others = {}) {
   const pairs = [
-    ...Object.entries({ ...others, scheduler: changes.scheduler, release: changes.release }),
+    ...Object.entries({ ...others, scheduler: changes.scheduler, release: changes.release, turned: changes.turned?.some(Boolean) && changes.turned.join(".") }),
     ...(changes.set ?? []).map((setting) => ["set", setting]),
     ["scenario", await pack(file)],
   ];
@@ -77,7 +77,7 @@ export async function linkedSource() {
   const fields = addressFields();
   return {
     file: await unpack(fields.get("scenario") ?? ""),
-    changes: { scheduler: fields.get("scheduler") ?? "", release: fields.get("release") ?? "", set: fields.getAll("set") },
+    changes: { scheduler: fields.get("scheduler") ?? "", release: fields.get("release") ?? "", set: fields.getAll("set"), turned: readTurned() ?? [] },
   };
 }
 

@@ -1,10 +1,12 @@
 // The page of one built-in scenario, which can also open the user's own, or one from a link.
-import { readAddress, writeAddress } from "./address.js";
+// Any of them may have a lesson.
+import { readAddress, readPlace, writeAddress } from "./address.js";
 import { find, reducedMotion } from "./dom.js";
 import { Engine } from "./engine.js";
 import { bindFiles } from "./files.js";
 import { bindKeys, stepKeys } from "./keys.js";
-import { linkedKey, linkedSource } from "./link.js";
+import { Lesson } from "./lesson.js";
+import { linkedKey, linkedSource, pageAt } from "./link.js";
 import { bindPresenter } from "./presenter.js";
 import { SchedulerChoice } from "./scheduler-choice.js";
 import { Sharing } from "./sharing.js";
@@ -20,51 +22,113 @@ const linked = linkedKey();
 let builtIn = true;
 let addressTimer = 0;
 const chooser = new SchedulerChoice(find(main, "[name=scheduler]"), viewer);
+const lesson = new Lesson(main, viewer, engine);
+/** What is open. `key` is the name under which progress in its lesson is remembered. */
+let opened = { name: "", key: "", file: /** @type {Uint8Array} */ (new Uint8Array()) };
+/** Whether an address that names no moment means the lesson. */
+let teaches = "teach" in main.dataset || !main.dataset.scenario;
 
 new Sharing(viewer, engine);
 bindPresenter(viewer);
 bindKeys(document.body, stepKeys, viewer);
 bindFiles(find(main, "input[type=file]"), (files) => openOwn(files).catch((error) => viewer.notices.fail(error, files[0].name)));
+find(main, "[name=teach]").addEventListener("click", () => lesson.open(opened).then(() => lesson.go(0)));
+find(main, "[name=explore]").addEventListener("click", () => explore({ moment: viewer.gaze.moment }).then(() => find(main, "[name=teach]").focus()));
 addEventListener("hashchange", () => {
   if (linkedKey() !== linked) return location.reload();
   clearTimeout(addressTimer);
   viewer.player.pause();
-  viewer.show({ ...(viewer.outline && { moment: viewer.outline.opening }), selected: "", zoom: null, ...readAddress() });
+  const [place, gaze] = [placeInLesson(), addressedGaze()];
+  if (place && lesson.leaf) lesson.go(place.step, place.turned, gaze);
+  else if (place) lesson.open(opened, place, gaze);
+  else if (lesson.leaf) explore(gaze);
+  else viewer.show({ ...(viewer.outline && { moment: viewer.outline.opening }), selected: "", zoom: null, ...gaze });
 });
 viewer.addEventListener("sight", () => {
   clearTimeout(addressTimer);
-  addressTimer = setTimeout(() => viewer.player.playing || writeAddress(worthLinking() ? viewer.gaze : null), addressDelay);
+  addressTimer = setTimeout(() => viewer.player.playing || updateAddress(), addressDelay);
 });
 if (main.dataset.scenario) openBuiltIn().catch((error) => viewer.notices.fail(error, "the scenario"));
 else openLinked().catch((error) => viewer.notices.fail(error, "the link"));
 
+function updateAddress() {
+  const outside = { lesson: null, turned: null };
+  if (!builtIn || !lesson.leaf) return writeAddress(worthLinking() ? viewer.gaze : null, outside);
+  const atStart = teaches && lesson.onCue && lesson.leaf.step === 0 && !lesson.fields.turned;
+  writeAddress(lesson.onCue ? null : viewer.gaze, atStart ? outside : lesson.fields);
+}
+
 function worthLinking() {
   const { moment, selected, zoom } = viewer.gaze;
   const atOpening = moment.time === viewer.outline?.opening.time && moment.step === viewer.outline.opening.step;
-  return builtIn && !chooser.changed && (!atOpening || selected !== "" || zoom !== null);
+  const meansLesson = teaches && viewer.outline?.hasLesson;
+  return builtIn && !chooser.changed && (!atOpening || selected !== "" || zoom !== null || meansLesson);
+}
+
+/** An address with a moment names all that is looked at. */
+function addressedGaze() {
+  const gaze = readAddress();
+  return gaze.moment ? { selected: "", zoom: null, ...gaze } : gaze;
+}
+
+function placeInLesson() {
+  if (!viewer.outline?.hasLesson) return null;
+  return readPlace() ?? (teaches && !readAddress().moment ? { step: 0, turned: null } : null);
+}
+
+/** @param {Partial<import("./types.js").Gaze>} gaze */
+async function explore(gaze) {
+  await lesson.close();
+  await chooser.open(opened.name, opened.file, gaze);
+}
+
+/**
+ * @param {import("./types.js").Outline} outline
+ * @param {string} name
+ * @param {Uint8Array} file
+ */
+function adopt({ title, hasLesson }, name, file, key = `title:${title || name}`) {
+  opened = { name, key, file };
+  find(main, "[name=teach]").hidden = !hasLesson;
 }
 
 async function openBuiltIn() {
-  const gaze = readAddress();
+  const gaze = addressedGaze();
   const response = await fetch(main.dataset.scenario ?? "");
   if (!response.ok) throw new Error(`the server answered ${response.status}`);
-  const opened = await chooser.open("the scenario", new Uint8Array(await response.arrayBuffer()), gaze);
-  if (opened && "autoplay" in main.dataset && !gaze.moment && !reducedMotion.matches) viewer.player.play(firstLook);
+  const file = new Uint8Array(await response.arrayBuffer());
+  const outline = await chooser.open("the scenario", file, gaze);
+  if (!outline) return;
+  adopt(outline, "the scenario", file, main.dataset.name);
+  const [place, moving] = [placeInLesson(), "autoplay" in main.dataset && !location.hash && !reducedMotion.matches];
+  if (place) await lesson.open(opened, place, moving ? { moment: outline.opening, selected: "" } : gaze);
+  if (moving) lesson.leadIn(firstLook);
 }
 
 async function openLinked() {
-  const { file, changes } = await linkedSource();
-  const outline = await chooser.open("the link", file, readAddress(), changes);
-  if (outline) showTitle(outline, "A shared scenario");
+  const [{ file, changes }, gaze] = [await linkedSource(), addressedGaze()];
+  const outline = await chooser.open("the link", file, gaze, changes);
+  if (!outline) return;
+  showTitle(outline, "A shared scenario");
+  adopt(outline, "the link", file);
+  // A lesson's text is true only of the run that its author wrote.
+  teaches = !changes?.scheduler && !changes?.release && !changes?.set?.length;
+  const place = placeInLesson();
+  if (place) await lesson.open(opened, place, gaze);
 }
 
 /** @param {File[]} files */
-async function openOwn([file, ...others]) {
+async function openOwn([own, ...others]) {
   if (others.length > 0) return viewer.notices.fail(`That was ${others.length + 1} files. Open one scenario at a time.`);
-  const outline = await chooser.open(file.name, new Uint8Array(await file.arrayBuffer()));
+  const file = new Uint8Array(await own.arrayBuffer());
+  main.classList.remove("comparing"); // or a message about the file would be hidden with the viewer
+  const outline = await chooser.open(own.name, file);
   if (!outline) return;
   builtIn = false;
-  showTitle(outline, file.name);
+  showTitle(outline, own.name);
+  adopt(outline, own.name, file);
+  Object.assign(find(main, "a.onward"), { href: pageAt("lessons/"), textContent: "All lessons" });
+  await (outline.hasLesson ? lesson.open(opened) : lesson.close());
 }
 
 /**

@@ -1,5 +1,5 @@
 // The Share dialog: a link, a snippet to embed, and the picture or the scenario as a file.
-import { addressFields, gazeFields } from "./address.js";
+import { gazeFields } from "./address.js";
 import { find, make } from "./dom.js";
 import { download } from "./files.js";
 import { linkTo, maxUnpacked, openInDesigner, pack, pageAt } from "./link.js";
@@ -89,7 +89,7 @@ export class Sharing {
 
   /** @param {Subject} subject */
   #link({ source }) {
-    return linkTo(pageAt("view/"), source, { ...gazeFields(this.#viewer.gaze), lesson: addressFields().get("lesson") });
+    return linkTo(pageAt("view/"), source, { ...gazeFields(this.#viewer.gaze), lesson: find(document, "main").dataset.step ?? null });
   }
 
   /** @param {Subject} subject */

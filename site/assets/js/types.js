@@ -6,7 +6,7 @@
 /** @typedef {{x: number, y: number}} Point */
 /** @typedef {Point & {factor: number, dx: number, dy: number}} Move */
 /** @typedef {{line: number, cause: string, text: string}} Failure */
-/** @typedef {{scheduler?: string, release?: string, set?: string[]}} Changes */
+/** @typedef {{scheduler?: string, release?: string, set?: string[], turned?: number[]}} Changes */
 
 /**
  * @typedef {object} Outline
@@ -17,6 +17,7 @@
  * @property {[string, string]} ends
  * @property {number[]} marks
  * @property {Moment} opening
+ * @property {boolean} hasLesson
  * @property {string[]} whatIfs
  * @property {string[]} notes
  * @property {{when: string, do: string, message: string}[]} refused

@@ -1,0 +1,151 @@
+package lesson
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"whywait/core/internal/scenario"
+	"whywait/core/internal/text"
+)
+
+const maxTries = 1000 // positions of one step's controls
+
+// Rehearsal is a step that has been played with its controls in every position.
+type Rehearsal struct {
+	Step  *scenario.LessonStep
+	Tries []Try // the first is how the step opens
+}
+
+// Try is a step's page with the controls in one position.
+type Try struct {
+	*Page
+	Positions scenario.Positions
+}
+
+// Rehearse plays the whole lesson as every reader could. It fails, with a line, if a check is untrue,
+// a question has not one right answer, a remark can never show, or a challenge is won at the start or never.
+func (l *Lesson) Rehearse() ([]Rehearsal, error) {
+	var all []Rehearsal
+	for i := range l.Steps {
+		r := Rehearsal{Step: &l.Steps[i]}
+		ways, err := l.ways(r.Step)
+		if err != nil {
+			return nil, err
+		}
+		for _, positions := range ways {
+			page, err := l.Page(i, positions)
+			if err != nil {
+				return nil, err
+			}
+			r.Tries = append(r.Tries, Try{page, positions})
+		}
+		if err := l.check(r.Step); err != nil {
+			return nil, err
+		}
+		if err := r.check(); err != nil {
+			return nil, err
+		}
+		all = append(all, r)
+	}
+	return all, nil
+}
+
+// ways are all the positions that the step's controls can be turned to, the given ones first.
+func (l *Lesson) ways(step *scenario.LessonStep) ([]scenario.Positions, error) {
+	ways := []scenario.Positions{step.Given}
+	for _, control := range step.Turn {
+		for _, way := range ways {
+			for choice := range l.Controls[control].Choices {
+				if choice != way[control] {
+					ways = append(ways, slices.Replace(slices.Clone(way), control, control+1, choice))
+				}
+			}
+		}
+		if len(ways) > maxTries {
+			return nil, text.Errorf(step.Line, "the step's controls have over %d positions, too many to check", maxTries)
+		}
+	}
+	return ways, nil
+}
+
+// check looks at the step as it opens.
+func (l *Lesson) check(step *scenario.LessonStep) error {
+	v, err := l.viewpoint(step, step.Given)
+	if err != nil {
+		return err
+	}
+	if step.Decision.Text != "" && v.frame.Step() == nil {
+		return step.Decision.Errorf(0, "the run has no such decision at or after %s", step.At)
+	}
+	if _, err := findJob(v.run.Final(), step.Job); step.Job != "" && err != nil {
+		return text.Errorf(step.Line, "%v", err)
+	}
+	for _, condition := range step.Check {
+		switch holds, is, err := v.holds(condition.Text); {
+		case err != nil:
+			return condition.Errorf(0, "%v", err)
+		case !holds:
+			return condition.Errorf(0, "%q is untrue: the run gives %s", condition.Text, is)
+		}
+	}
+	return nil
+}
+
+func (r Rehearsal) check() error {
+	for i, remark := range r.Step.Then {
+		if !slices.ContainsFunc(r.Tries, func(t Try) bool { return t.Then[i].Holds }) {
+			return remark.Say.Errorf(0, "this is never shown: its conditions hold in no position of the controls")
+		}
+	}
+	switch won := slices.IndexFunc(r.Tries, func(t Try) bool { return t.Won }); {
+	case won == 0:
+		return r.Step.Goal[0].Say.Errorf(0, "the goal is met before the reader has turned anything")
+	case won < 0 && len(r.Step.Goal) > 0:
+		return r.Step.Goal[0].Say.Errorf(0, "the goal is met in no position of the controls")
+	}
+	return nil
+}
+
+// AnswerKey writes out a rehearsal: the texts with their figures, the right answers, and the solutions.
+func (l *Lesson) AnswerKey(rehearsals []Rehearsal) string {
+	var key strings.Builder
+	line := func(format string, args ...any) { key.WriteString(fmt.Sprintf(format, args...) + "\n") }
+	marks := map[bool]string{false: "[ ]", true: "[x]"}
+	for i, r := range rehearsals {
+		opening := r.Tries[0]
+		line("%d. %s (%s)", i+1, r.Step.Title, l.file.Calendar.Say(opening.Moment.Time, 0))
+		for _, paragraph := range append(slices.Clone(opening.Say), opening.Ask) {
+			if len(paragraph) > 0 {
+				line("   %s", paragraph)
+			}
+		}
+		for _, verdict := range slices.Concat(opening.Answers, opening.Goal) {
+			line("   %s %s", marks[verdict.Holds], verdict.Say)
+		}
+		for _, try := range r.Tries {
+			if said := try.outcome(len(r.Step.Goal) > 0); said != "" {
+				line("   With %s: %s", l.Describe(try.Positions), said)
+			}
+		}
+		line("")
+	}
+	return key.String()
+}
+
+// outcome is what the reader is told. Of a challenge, only the solutions are of interest.
+func (t Try) outcome(challenge bool) string {
+	var said []string
+	for _, remark := range t.Then {
+		if remark.Holds && (t.Won || !challenge) {
+			said = append(said, remark.Say.String())
+		}
+	}
+	if t.Won {
+		said = append(said, "Solved.")
+	}
+	for _, paragraph := range t.Solved {
+		said = append(said, paragraph.String())
+	}
+	return strings.Join(said, " ")
+}

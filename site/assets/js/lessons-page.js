@@ -1,0 +1,24 @@
+// The list of lessons, marked with the reader's progress.
+import { find } from "./dom.js";
+import { readProgress } from "./progress.js";
+
+// Unlike loading, this also happens on coming back to a page that the browser kept.
+addEventListener("pageshow", () => {
+  const items = [.../** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("[data-lesson]"))];
+  const done = items.filter(mark).length;
+  find(document, ".tally").textContent = done ? `You have finished ${done} of ${items.length}.` : "This browser remembers how far you get.";
+});
+
+/** @param {HTMLElement} item */
+function mark(item) {
+  const { step, done } = readProgress(item.dataset.lesson ?? "");
+  const steps = Number(item.dataset.steps);
+  const reached = done ? 0 : Math.min(step, steps);
+  /** @type {HTMLAnchorElement} */
+  const link = find(item, "a");
+  if (reached > 1) link.hash = `lesson=${reached}`;
+  else link.href = link.href.split("#")[0];
+  item.classList.toggle("done", done);
+  find(item, ".standing").textContent = done ? "✓ Done" : reached > 1 ? `Step ${reached} of ${steps}` : "";
+  return done;
+}
