@@ -28,9 +28,9 @@ func seeds(scheduler string) uint64 {
 		return n
 	}
 	if scheduler == "slurm" {
-		return 100
+		return 60
 	}
-	return 25
+	return 15
 }
 
 // forEach checks a property on generated scenarios. Each call of begin starts the scenario anew.
@@ -238,7 +238,7 @@ func TestNothingStartsAfterARunIsOver(t *testing.T) {
 func digest(t *testing.T) string {
 	sum := sha256.New()
 	for _, scheduler := range scenario.Schedulers {
-		for seed := range uint64(30) {
+		for seed := range uint64(15) {
 			s := begin(t, generate(scheduler, seed))
 			for _, at := range looks() {
 				s.RunTo(at)

@@ -19,7 +19,6 @@ type cycle struct {
 	table   *table
 	began   clock.Time
 	counts  map[quota]int
-	lighter map[int]int
 	hetjobs hetjobs
 	waiting []int // jobs examined and left waiting, if anyone is listening
 
@@ -38,7 +37,7 @@ type quota struct {
 }
 
 func (c *controller) beginCycle() {
-	b := &cycle{controller: c, began: c.w.Now, counts: map[quota]int{}, lighter: map[int]int{}, watch: c.watch(), pauses: c.newPauses()}
+	b := &cycle{controller: c, began: c.w.Now, counts: map[quota]int{}, watch: c.watch(), pauses: c.newPauses()}
 	b.table = newTable(slot{begin: c.tableEdge(c.w.Now), end: c.tableEdge(c.w.Now + c.params.Window), free: c.up})
 	c.w.Plans = c.w.Plans[:0]
 	for _, j := range c.pending {
@@ -260,7 +259,7 @@ func (b *cycle) enterRunning(j *job) {
 func (b *cycle) clone(c *controller) *cycle {
 	d := *b
 	d.controller, d.table, d.freed, d.hetjobs = c, b.table.clone(), b.freed.Clone(), b.hetjobs.clone(c)
-	d.queue, d.counts, d.lighter = c.own(b.queue), maps.Clone(b.counts), maps.Clone(b.lighter)
+	d.queue, d.counts = c.own(b.queue), maps.Clone(b.counts)
 	d.waiting, d.marks = slices.Clip(b.waiting), slices.Clone(b.marks)
 	return &d
 }

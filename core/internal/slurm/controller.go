@@ -42,6 +42,7 @@ type controller struct {
 	reservations []reservation
 	use          *pick.Use
 	empty        *pick.Use
+	lighter      map[int]int    // see lighten; replaced, never changed
 	licenses     map[string]int // in use
 	ledger       *account.Ledger
 	fairShare    []float64 // by association, as of the last calculation

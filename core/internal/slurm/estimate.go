@@ -1,6 +1,7 @@
 package slurm
 
 import (
+	"maps"
 	"slices"
 	"sort"
 
@@ -24,13 +25,13 @@ type estimator struct {
 
 // estimate is when and where the entry's job fits among the candidates, tried at one time with the
 // next trial at another. It knows nothing of plans.
-func (c *controller) estimate(e entry, candidates *bitset.BitSet, at, next clock.Time, lighter map[int]int, outlook *pick.Outlook) (start clock.Time, a pick.Allocation, found bool) {
+func (c *controller) estimate(e entry, candidates *bitset.BitSet, at, next clock.Time, outlook *pick.Outlook) (start clock.Time, a pick.Allocation, found bool) {
 	if c.config.Select.Linear || !c.release.EstimateFromTrial {
 		at, next = c.w.Now, clock.Never
 	}
 	either := e.ask.shape.Features.Either
 	for i := range max(len(either), 1) {
-		m := estimator{controller: c, shape: e.ask.shape, candidates: candidates, bias: pick.Bias{Lighter: lighter}, leaving: c.running, outlook: outlook}
+		m := estimator{controller: c, shape: e.ask.shape, candidates: candidates, bias: pick.Bias{Lighter: c.lighter}, leaving: c.running, outlook: outlook}
 		if either != nil {
 			m.candidates = candidates.Intersection(either[i])
 		}
@@ -178,6 +179,25 @@ func (m *estimator) answer(a *pick.Allocation, gone int) clock.Time {
 	return m.w.Now + 1
 }
 
+// lighten makes the nodes tried for a job with GPUs a little lighter, by the GPUs that it wants. Slurm
+// leaves them so, which sways the estimates of other jobs, until it next tries to start one there.
+func (c *controller) lighten(a *ask, tried *bitset.BitSet) {
+	if !c.release.GPUJobsLeaveWeight {
+		return
+	}
+	if gpus := countOf("gpu", a.shape.Gres); gpus > 0 {
+		c.lighter = maps.Collect(maps.All(c.lighter))
+		for node := range tried.Intersection(a.nodes).EachSet() {
+			c.lighter[int(node)] = min(gpus, 255)
+		}
+	}
+}
+
+func (c *controller) restoreWeights(a *ask) {
+	c.lighter = maps.Clone(c.lighter)
+	maps.DeleteFunc(c.lighter, func(node, _ int) bool { return a.nodes.Test(uint(node)) })
+}
+
 // estimateInOrder is all that sched/builtin does beside the main scheduler: it gives each job a
 // rough start, after the job before it if their nodes overlap.
 func (c *controller) estimateInOrder() {
@@ -185,7 +205,7 @@ func (c *controller) estimateInOrder() {
 	queue, _ := c.buildQueue(sim.Main)
 	taken, lastEnd := c.set(), c.w.Now
 	for _, e := range queue[:min(len(queue), c.params.MaxJobTest)] {
-		start, a, found := c.estimate(e, e.ask.nodes.Intersection(c.up), c.w.Now, clock.Never, nil, c.outlookFor(e.ask))
+		start, a, found := c.estimate(e, e.ask.nodes.Intersection(c.up), c.w.Now, clock.Never, c.outlookFor(e.ask))
 		if !found {
 			continue
 		}

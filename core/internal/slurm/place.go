@@ -44,6 +44,7 @@ func (c *controller) judge(e entry, available *bitset.BitSet, limit clock.Time) 
 	if reason, _ := c.accessDenied(e.job, e.ask); reason != "" {
 		return attempt{reason: reason, cause: cause.Ineligible}
 	}
+	c.restoreWeights(e.ask)
 	at := c.findNodes(e, available, limit)
 	if breach := c.tresBreach(e, &at.allocation, limit, true); breach != nil {
 		return overLimit(breach)

@@ -1,6 +1,7 @@
 package slurm
 
 import (
+	"maps"
 	"slices"
 
 	"whywait/core/internal/clock"
@@ -15,6 +16,7 @@ import (
 type watch struct {
 	version int
 	reasons []string
+	lighter map[int]int
 }
 
 func (c *controller) watch() watch {
@@ -22,12 +24,12 @@ func (c *controller) watch() watch {
 	for i, j := range c.pending {
 		reasons[i] = j.Reason
 	}
-	return watch{c.version, reasons}
+	return watch{c.version, reasons, c.lighter}
 }
 
-// noticeReasons counts a new reason as a change, since each scheduler reads what the other wrote.
+// noticeReasons counts a new reason or weight as a change, since each scheduler reads what the other wrote.
 func (c *controller) noticeReasons(before watch) {
-	if !slices.EqualFunc(before.reasons, c.pending, func(reason string, j *job) bool { return reason == j.Reason }) {
+	if !maps.Equal(before.lighter, c.lighter) || !slices.EqualFunc(before.reasons, c.pending, func(reason string, j *job) bool { return reason == j.Reason }) {
 		c.version++
 	}
 }

@@ -80,10 +80,9 @@ func (c *controller) releaseHold(user string, j *job) error {
 	if j.hold == reasonHeldAdmin && !admin(user) {
 		return errDenied
 	}
-	if j.hold != "" {
-		j.hold, j.Reason = "", reasonNone
-		c.newPriority(j)
-	}
+	// Even a job that was not held gets its priority anew.
+	j.hold, j.Reason, j.fixedPriority = "", reasonNone, j.fixedPriority && !admin(user)
+	c.newPriority(j)
 	return nil
 }
 
