@@ -20,13 +20,18 @@ type document struct {
 // link is an entry of the header.
 type link struct{ Name, Path string }
 
-var header = []link{{"Lessons", "lessons/"}, {"Scenarios", "scenarios/"}, {"Compare", "compare/"}}
+var header = []link{{"Lessons", "lessons/"}, {"Scenarios", "scenarios/"}, {"Compare", "compare/"}, {"Design", "design/"}}
 
 type scenarioData struct {
 	*exhibit
 	All      []*exhibit
 	Autoplay bool
 	Teaching bool // it opens with its lesson, and All are the lessons
+}
+
+type designData struct {
+	All     []*exhibit
+	Nothing *exhibit // for the viewer to show until the engine has loaded
 }
 
 // pages lists every page of the site.
@@ -45,6 +50,10 @@ func pages(exhibits []*exhibit) []document {
 		{
 			Path: "view/", Template: "scenario.html", Script: "scenario-page.js", Title: "A shared scenario",
 			Description: "A scenario that came in a link.", Data: scenarioData{exhibit: &exhibit{Title: "A shared scenario"}, All: exhibits},
+		},
+		{
+			Path: "design/", Template: "design.html", Script: "design-page.js", Title: "Design your own",
+			Description: "Build a cluster and its jobs with forms, and watch the scheduler run them.", Data: designData{exhibits, &exhibit{}},
 		},
 		{Path: "embed/", Template: "embed.html", Script: "embed-page.js", Title: "A scheduler at work", Description: "A scenario within another page.", Data: &exhibit{}},
 	}

@@ -144,7 +144,7 @@ func reserve(c *call, s stroke) (result reserved, err error) {
 		nodes, names = append(nodes, i), append(names, w.Nodes[i].Name)
 	}
 	result.Box = drawn.Area(first, last, from, until)
-	result.Says = fmt.Sprintf("Reserved: %s, from %s to %s.", w.HostList(nodes), w.Calendar.Say(from, w.Now), w.Calendar.Say(until, w.Now))
+	result.Says = fmt.Sprintf("%s, from %s to %s", w.HostList(nodes), w.Calendar.Say(from, w.Now), w.Calendar.Say(until, w.Now))
 	result.Text, result.Open, err = edit.Reserve(string(c.file), from, until, names)
 	return result, err
 }

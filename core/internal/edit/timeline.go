@@ -18,7 +18,7 @@ func submits(command string) bool {
 // timeline sorts the events into sections, by their commands.
 func (d *doc) timeline() (jobs, reservations, limits, others Section) {
 	jobs = Section{Ref: "jobs", Title: "Jobs", Help: "Who asks for what, and when.", Actions: []Action{{"add", "Add a job", d.addJob}}}
-	reservations = Section{Ref: "reservations", Title: "Reservations", Help: "Nodes set aside for a time, as for a maintenance.", Actions: []Action{
+	reservations = Section{Ref: "reservations", Title: "Reservations", Help: "Nodes set aside for a time.", Actions: []Action{
 		{"add", "Add a reservation", func() string { return d.reserve(clock.Hour, 2*clock.Hour, nil) }},
 	}}
 	limits = Section{Ref: "limits", Title: "Limits", Help: "Caps that can hold a job back beside idle nodes.", Actions: d.limitActions()}

@@ -34,6 +34,9 @@ const (
 // Fit frames a whole run, from samples of how far ahead its limits and plans reach.
 func Fit(run *sim.Replay, focus clock.Time) Framing {
 	end := run.Final().Now
+	if len(run.Final().Jobs) == 0 { // leave room for what is about to be designed
+		return Framing{span: float64(max(end, focus) + 3*clock.Hour), magnify: 1}
+	}
 	times := []clock.Time{focus}
 	for i := range clock.Time(8) {
 		times = append(times, end*i/8, end>>(i+4))

@@ -128,7 +128,7 @@ export class Sharing {
     for (const part of this.#dialog.querySelectorAll(".by-link")) part.toggleAttribute("disabled", !fits);
     const warning = find(this.#dialog, ".too-long");
     warning.hidden = !subject || (fits && link.length <= safeLength);
-    find(warning, "span").textContent = fits
+    warning.textContent = fits
       ? `This link has ${link.length.toLocaleString("en")} characters, which is too long for some mail and chat. The file is safer.`
       : "This scenario is too long for a link. Send the file instead.";
     const { scheduler, release, set = [] } = subject?.source.changes ?? {};

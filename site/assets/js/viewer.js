@@ -202,10 +202,12 @@ export class Viewer extends EventTarget {
   }
 
   /**
+   * Puts a request to the engine about the picture as it is now seen.
    * @param {string} op
    * @param {object} args
+   * @param {Uint8Array} [file]
    */
-  #ask(op, args) {
+  ask(op, args, file) {
     return this.#engine.ask(op, this.run, {
       ...this.gaze,
       selected: this.#hovered || this.gaze.selected,
@@ -215,7 +217,7 @@ export class Viewer extends EventTarget {
       svg: this.#picture.needsSVG,
       ...this.layout,
       ...args,
-    });
+    }, file);
   }
 
   /**
@@ -223,7 +225,7 @@ export class Viewer extends EventTarget {
    * @returns {Promise<string>}
    */
   async #jobAt(point) {
-    return (await this.#ask("point", point)).result;
+    return (await this.ask("point", point)).result;
   }
 
   /**
@@ -232,7 +234,7 @@ export class Viewer extends EventTarget {
    * @param {number} ease
    */
   async #see(op, args, ease) {
-    const { result, picture } = await this.#ask(op, args);
+    const { result, picture } = await this.ask(op, args);
     const sight = /** @type {Sight} */ (result);
     this.sight = sight;
     this.gaze = { ...this.gaze, moment: sight.moment, zoom: sight.zoom };

@@ -53,7 +53,7 @@ func (tab *Tab) Until(expression string) {
 // Settle returns once the engine has answered all that was asked, and the picture has come to rest.
 func (tab *Tab) Settle() {
 	tab.t.Helper()
-	tab.Wait(".viewer:not([data-busy]) .picture[data-settled]")
+	tab.Wait("main:not([data-busy]) .viewer:not([data-busy]) .picture[data-settled]")
 }
 
 // Canvas returns once Ebiten has taken over from the SVG.

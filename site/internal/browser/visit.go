@@ -23,8 +23,7 @@ func (tab *Tab) prepare(script string) {
 	require.NoError(tab.t, err)
 }
 
-// Kinds has the address of one page of each kind: pages are alike if they load the same scripts
-// and have the same classes in them.
+// Kinds has the address of the first page of each kind that the site has.
 func Kinds(t *testing.T, kind func(html []byte) string) []string {
 	files, err := built()
 	require.NoError(t, err)

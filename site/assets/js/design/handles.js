@@ -1,0 +1,245 @@
+// Editing on the picture: a job's edges are dragged, and a reservation is dragged out. Keys and
+// buttons do the same. The engine says where the edges are, and what a stroke means.
+import { find, setText } from "../dom.js";
+import { pointIn } from "../gestures.js";
+import { element } from "./morph.js";
+
+/** @import {Point} from "../types.js" */
+/** @import {Viewer} from "../viewer.js" */
+/** @import {Bench} from "./bench.js" */
+/** @import {Box, Grip, Grips} from "./types.js" */
+/** @typedef {{from: Point, to: Point}} Stroke */
+
+/** @type {Record<string, [string, number]>} */
+const resizeKeys = { "[": ["limit", -1], "]": ["limit", 1], "{": ["width", -1], "}": ["width", 1] };
+/** @type {Record<string, [number, number]>} */
+const arrows = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const columns = 24; // presses of an arrow that cross the picture
+
+export class Handles {
+  #bench;
+  #viewer;
+  #tools;
+  #area;
+  #layer = element("div", { class: "handles", "aria-hidden": "true" });
+  #ghost = element("i", { class: "ghost", hidden: true });
+  /** @type {Grips | null} */
+  #grips = null;
+  /** @type {Stroke | null} the reservation that is being drawn */
+  #marquee = null;
+  /** @type {{move: (to: Point) => void, end: (done: boolean) => void} | null} */
+  #drag = null;
+  #said = "";
+
+  /**
+   * @param {HTMLElement} tools
+   * @param {HTMLElement} area the picture
+   * @param {Bench} bench
+   * @param {Viewer} viewer
+   */
+  constructor(tools, area, bench, viewer) {
+    this.#tools = tools;
+    this.#area = area;
+    this.#bench = bench;
+    this.#viewer = viewer;
+    area.append(this.#layer);
+    viewer.addEventListener("sight", () => this.#place());
+    bench.addEventListener("forms", () => this.#place());
+    bench.addEventListener("text", () => this.#drag || (this.#said = ""));
+
+    this.#layer.addEventListener("pointerdown", (event) => this.#grab(event));
+    for (const type of /** @type {const} */ (["pointermove", "pointerup", "pointercancel"])) {
+      this.#layer.addEventListener(type, (event) => {
+        event.stopPropagation();
+        if (type === "pointermove") this.#drag?.move(pointIn(area, event));
+        else this.#release(type === "pointerup");
+      });
+    }
+    area.addEventListener("keydown", (event) => this.#key(event) && event.preventDefault(), { capture: true });
+    for (const button of tools.querySelectorAll("button")) {
+      button.addEventListener("click", () => (button.name === "reserve" ? this.#toggleReserving() : this.#nudge(button.name, Number(button.value))));
+    }
+  }
+
+  async #place() {
+    const usable = this.#bench.current && !this.#viewer.player.playing;
+    if (!this.#drag) {
+      this.#grips = usable ? await this.#askGrips().catch(() => null) : null;
+      const edges = (this.#grips?.grips ?? []).flatMap((grip) => ["limit", "width"].map((edge) => handle(grip, edge, this.#viewer.gaze.selected)));
+      if (!this.#drag) this.#layer.replaceChildren(this.#ghost, ...edges);
+    }
+    this.#tell();
+  }
+
+  /** @returns {Promise<Grips>} */
+  #askGrips() {
+    return this.#bench.ask("grips", { selected: this.#viewer.gaze.selected }, "");
+  }
+
+  #tell() {
+    const { fault } = this.#bench.forms;
+    const { selected } = this.#viewer.gaze;
+    const hasJobs = Object.keys(this.#bench.origins).length > 0;
+    const hint = hasJobs ? "Drag a job’s right edge to change its limit, or its lower edge to change its width." : "The nodes are idle. Add a job, and it shows here.";
+    const problem = fault && `This is the last version that ran. ${fault.line ? `Line ${fault.line}: ` : ""}${fault.cause}`;
+    setText(find(this.#tools, "[role=status]"), problem || this.#said || hint);
+    this.#tools.classList.toggle("faulty", Boolean(fault));
+    find(this.#tools, ".nudges").hidden = !selected || Boolean(fault) || this.#marquee !== null;
+    find(this.#tools, "[name=reserve]").ariaPressed = String(this.#marquee !== null);
+    this.#layer.classList.toggle("reserving", this.#marquee !== null);
+    this.#ghost.hidden = !this.#marquee && !this.#drag;
+  }
+
+  /**
+   * Carries out an edit in its turn, and says what it did.
+   * @param {() => Promise<string | void>} edit
+   */
+  #perform(edit) {
+    return this.#bench.inTurn(async () => {
+      this.#said = (await edit().catch((error) => `Not changed: ${error.message}.`)) ?? this.#said;
+      this.#tell();
+    });
+  }
+
+  /** @param {PointerEvent} event */
+  #grab(event) {
+    const { edge, job } = /** @type {HTMLElement} */ (event.target).dataset;
+    const grip = this.#grips?.grips.find((each) => each.id === job);
+    if (event.button !== 0 || !this.#grips || this.#drag) return;
+    event.stopPropagation();
+    this.#layer.setPointerCapture(event.pointerId);
+    const from = pointIn(this.#area, event);
+    if (this.#marquee) this.#drag = { move: (to) => this.#draw({ from, to }), end: (done) => this.#toggleReserving(done) };
+    else if (grip?.box && edge) this.#drag = this.#resizing(grip, grip.box, edge, from);
+    this.#drag?.move(from);
+  }
+
+  /** @param {boolean} done */
+  #release(done) {
+    const drag = this.#drag;
+    this.#drag = null;
+    drag?.end(done);
+  }
+
+  /**
+   * The scenario runs again at each move, while the axes hold still and a frame stays under the pointer.
+   * @param {Grip} grip
+   * @param {Box} box
+   * @param {string} edge
+   * @param {Point} from
+   */
+  #resizing(grip, box, edge, from) {
+    const [bench, viewer] = [this.#bench, this.#viewer];
+    const [base, zoom, author] = [bench.text, viewer.gaze.zoom, {}];
+    const frozen = viewer.show({ zoom: this.#grips?.view, selected: grip.id }, 0);
+    /** @type {Point | null} */
+    let waiting = null;
+    this.#layer.replaceChildren(this.#ghost);
+    return {
+      /** @param {Point} to */
+      move: (to) => {
+        put(this.#ghost, edge === "limit" ? { ...box, w: box.w + to.x - from.x } : { ...box, h: box.h + to.y - from.y });
+        if (to === from) return;
+        if (!waiting) this.#perform(async () => {
+          await frozen;
+          const last = waiting;
+          waiting = null;
+          const edited = await bench.ask("resize", { grip, edge, from, to: last }, base);
+          await bench.accept(edited, author);
+          return edited.says;
+        });
+        waiting = to;
+      },
+      /** @param {boolean} done */
+      end: (done) => this.#perform(async () => {
+        if (!done) await bench.write(base, author);
+        await viewer.show({ zoom });
+      }),
+    };
+  }
+
+  /**
+   * @param {string} edge
+   * @param {number} steps
+   */
+  #nudge(edge, steps) {
+    return this.#perform(async () => {
+      if (!this.#bench.current) return;
+      const grip = (await this.#askGrips()).grips.find((each) => each.id === this.#viewer.gaze.selected);
+      if (!grip) return "Select a job that the timeline submits: click it, or press ↓.";
+      const edited = await this.#bench.ask("resize", { grip, edge, steps });
+      await this.#bench.accept(edited);
+      return edited.says;
+    });
+  }
+
+  /** @param {boolean} keep what has been drawn */
+  #toggleReserving(keep = false) {
+    const stroke = this.#marquee;
+    this.#marquee = null;
+    if (stroke) {
+      return this.#perform(async () => {
+        if (!keep) return "";
+        const edited = await this.#bench.ask("reserve", stroke);
+        await this.#bench.accept(edited);
+        return `Reserved: ${edited.says}.`;
+      });
+    }
+    if (!this.#grips) return;
+    const { rows, nowX, row } = this.#grips;
+    const from = { x: (nowX + rows.x + rows.w) / 2, y: rows.y + row / 2 };
+    this.#area.focus();
+    return this.#draw({ from, to: { x: from.x + (3 * rows.w) / columns, y: from.y } });
+  }
+
+  /** @param {Stroke} stroke */
+  #draw(stroke) {
+    this.#marquee = stroke;
+    return this.#perform(async () => {
+      if (stroke !== this.#marquee) return;
+      const { box, says } = await this.#bench.ask("reserve", stroke);
+      put(this.#ghost, box);
+      return `Drag across nodes and time. Or use the arrows (Shift stretches) and Enter: ${says}.`;
+    });
+  }
+
+  /**
+   * @param {KeyboardEvent} event
+   * @returns {boolean} whether the key was one of these
+   */
+  #key(event) {
+    const { key, shiftKey } = event;
+    if ((event.ctrlKey || event.metaKey) && !event.altKey) return false; // both together are AltGr, which types brackets
+    if (this.#marquee && this.#grips && key in arrows) {
+      const { rows, row } = this.#grips;
+      /** @param {Point} point */
+      const moved = ({ x, y }) => ({
+        x: Math.min(Math.max(x + (arrows[key][0] * rows.w) / columns, rows.x), rows.x + rows.w),
+        y: Math.min(Math.max(y + arrows[key][1] * row, rows.y + row / 2), rows.y + rows.h - row / 2),
+      });
+      this.#draw({ from: shiftKey ? this.#marquee.from : moved(this.#marquee.from), to: moved(this.#marquee.to) });
+    } else if (key === "r" || (this.#marquee && (key === "Enter" || key === "Escape"))) this.#toggleReserving(key === "Enter");
+    else if (key in resizeKeys) this.#nudge(...resizeKeys[key]);
+    else return false;
+    return true;
+  }
+}
+
+/**
+ * @param {Grip} grip
+ * @param {string} edge
+ * @param {string} selected
+ */
+function handle({ id, box }, edge, selected) {
+  const made = element("i", { "data-edge": edge, "data-job": id, class: id === selected ? "selected" : "", hidden: !box, title: `Drag to change the ${edge} of job ${id}` });
+  if (box) put(made, edge === "limit" ? { ...box, x: box.x + box.w, w: 0 } : { ...box, y: box.y + box.h, h: 0 });
+  return made;
+}
+
+/**
+ * @param {HTMLElement} made
+ * @param {Box} box
+ */
+function put(made, { x, y, w, h }) {
+  Object.assign(made.style, { left: `${x}px`, top: `${y}px`, width: `${Math.max(w, 0)}px`, height: `${Math.max(h, 0)}px` });
+}
