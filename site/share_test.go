@@ -219,6 +219,16 @@ func TestThePNGIsThePicture(t *testing.T) {
 	assert.Greater(t, len(pixelsOf(picture, firstJob)), 10_000)
 }
 
+func TestPresenterModeTurnsALessonsPages(t *testing.T) {
+	tab := browser.Open(t, "lessons/backfill-basics/", plain)
+	tab.Wait("main[data-step='1']")
+	tab.Click("[name=present]")
+	tab.Press(kb.PageDown)
+	tab.Wait("main[data-step='2']")
+	tab.Press(kb.ArrowLeft)
+	tab.Wait("main[data-step='1']")
+}
+
 func TestPresenterModeIsLargeAndFollowsThePageKeys(t *testing.T) {
 	tab := browser.Open(t, hetjob, plain)
 	tab.Settle()

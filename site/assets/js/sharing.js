@@ -131,8 +131,8 @@ export class Sharing {
     warning.textContent = fits
       ? `This link has ${link.length.toLocaleString("en")} characters, which is too long for some mail and chat. The file is safer.`
       : "This scenario is too long for a link. Send the file instead.";
-    const { scheduler, release, set = [] } = subject?.source.changes ?? {};
-    const changes = [scheduler, release, ...set].filter(Boolean).join(", ");
+    const { scheduler, release, set = [], turned = [] } = subject?.source.changes ?? {};
+    const changes = [scheduler, release, ...set, turned.some(Boolean) && "the lesson’s controls as you have turned them"].filter(Boolean).join(", ");
     find(this.#dialog, ".changes").textContent = changes && `The file is as it was opened, without: ${changes}.`;
     this.#say("");
   }

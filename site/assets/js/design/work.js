@@ -135,7 +135,7 @@ export class Work {
    */
   #name(draft, push = false) {
     const gaze = push && { at: null, step: null, job: null, zoom: null };
-    changeAddress({ ...gaze, from: null, scheduler: null, release: null, set: null, scenario: null, draft: draft ?? null }, { push });
+    changeAddress({ ...gaze, from: null, scheduler: null, release: null, set: null, turned: null, scenario: null, draft: draft ?? null }, { push });
     this.#key = addressKey();
   }
 
