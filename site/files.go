@@ -11,6 +11,9 @@ import (
 	"time"
 )
 
+// Policy is the Content-Security-Policy of every page. As a header it binds the workers too.
+const Policy = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; connect-src 'self'; worker-src 'self'; frame-src 'self'; img-src 'self'"
+
 // Files is a site, by each file's path from its root.
 type Files map[string][]byte
 
@@ -36,6 +39,10 @@ func (f Files) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	switch {
 	case f[name] != nil:
+		w.Header().Set("Content-Security-Policy", Policy)
+		if strings.HasPrefix(name, "assets/") {
+			w.Header().Set("Cache-Control", "max-age=31536000, immutable")
+		}
 		http.ServeContent(w, r, name, time.Time{}, bytes.NewReader(f[name]))
 	case f[name+"/index.html"] != nil:
 		w.Header().Set("Location", path.Base(name)+"/") // relative, so that it holds under any prefix

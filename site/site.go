@@ -18,7 +18,7 @@ import (
 	"github.com/tdewolff/minify/v2/svg"
 )
 
-//go:embed assets templates
+//go:embed assets templates service-worker.js
 var source embed.FS
 
 // Build makes the whole site. It runs the go command, so it must be called within the module.
@@ -58,6 +58,9 @@ func assemble(programs Files, own ...Scenario) (Files, error) {
 		if files[p.Path+"index.html"], err = p.render(folder); err != nil {
 			return nil, err
 		}
+	}
+	if files[serviceWorker], err = files.serviceWorker(folder); err != nil {
+		return nil, err
 	}
 	return files, files.minify()
 }

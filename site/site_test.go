@@ -32,6 +32,7 @@ func TestEveryPageIsMinifiedAndLinksOnlyWithinTheSite(t *testing.T) {
 			continue
 		}
 		assert.Contains(t, string(data), "default-src 'none'", name)
+		assert.True(t, path.Base(name) != "index.html" || strings.Contains(string(data), Policy), "%s lacks the policy", name)
 		assert.NotContains(t, string(data), "\n  ", name)
 		found := links.FindAllStringSubmatch(string(data), -1)
 		assert.NotEmpty(t, found, name)
@@ -49,7 +50,7 @@ func TestAssetsChangeTheirAddressWithTheirContent(t *testing.T) {
 	first, other := assembled(t, "a"), assembled(t, "b")
 	assert.Equal(t, first.hash(), assembled(t, "a").hash())
 	for name := range first {
-		assert.Equal(t, path.Base(name) == "index.html", other[name] != nil, name)
+		assert.Equal(t, path.Base(name) == "index.html" || name == serviceWorker, other[name] != nil, name)
 	}
 }
 

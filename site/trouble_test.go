@@ -42,22 +42,6 @@ func TestAMalformedFileGivesItsLineAndTheMendedOneOpens(t *testing.T) {
 	assert.Contains(t, tab.Text(".notes:not([hidden])"), "“sbatch -p nowhere” was refused")
 }
 
-func TestWithoutTheEngineThePosterStaysAndThePageSaysWhy(t *testing.T) {
-	tab := browser.Open(t, hetjob, browser.Options{Missing: "engine.wasm.gz"})
-	tab.Wait(".alert:not([hidden])")
-	assert.Contains(t, tab.Text(".alert p"), "404")
-	tab.Until(`document.querySelector(".picture img").complete`)
-	assert.NotEmpty(t, pixelsOf(tab.Pixels(".picture"), firstJob))
-}
-
-func TestWithoutTheCanvasTheSVGStays(t *testing.T) {
-	tab := browser.Open(t, hetjob, browser.Options{Missing: "canvas.wasm.gz"})
-	tab.Settle()
-	tab.Wait(".picture:not(:has(iframe)) svg")
-	tab.Click("[name=next]")
-	assert.Contains(t, tab.Text(".place"), "step 2 of")
-}
-
 func TestALongRunCanBeCancelled(t *testing.T) {
 	tab := browser.Open(t, basics, browser.Options{})
 	tab.Settle()
@@ -74,22 +58,5 @@ func TestALongRunCanBeCancelled(t *testing.T) {
 
 	tab.Click("[name=next]")
 	assert.Equal(t, "A short job slips ahead", tab.Text("h1"))
-	assert.Contains(t, tab.Text(".place"), "step 2 of")
-}
-
-func TestAWorkerThatDiesIsReplaced(t *testing.T) {
-	tab := browser.Open(t, basics, browser.Options{})
-	tab.Canvas()
-	browser.Eval[bool](tab, `{
-		const post = Worker.prototype.postMessage;
-		Worker.prototype.postMessage = function () {
-			Worker.prototype.postMessage = post;
-			this.dispatchEvent(new MessageEvent("message", { data: { died: "out of memory" } }));
-		};
-		true;
-	}`)
-	tab.Click("[name=next]")
-	assert.Equal(t, "The engine stopped: out of memory.", tab.Text(".alert:not([hidden]) p"))
-	tab.Click("[name=next]")
 	assert.Contains(t, tab.Text(".place"), "step 2 of")
 }

@@ -1,5 +1,5 @@
 // Runs the Ebiten canvas in its own frame. The page sends {picture, ease}; this sends "ready",
-// "failed", and the number of each picture that it has drawn in full.
+// "failed", "lost", and the number of each picture that it has drawn in full.
 import { start } from "./wasm.js";
 
 /** @param {string | number} message */
@@ -32,6 +32,7 @@ window.whywaitRest = () => {
   requestFrame(() => tell(drawn));
 };
 
+addEventListener("webglcontextlost", () => tell("lost"), { capture: true });
 addEventListener("resize", () => wake(framesBeforeParking));
 addEventListener("message", ({ source, data }) => {
   if (source !== parent) return;

@@ -1,4 +1,6 @@
 // The page's end of the engine: requests go to the worker, and come back as promises.
+import { Death, Thread } from "./thread.js";
+import { report } from "./trouble.js";
 
 /** @import {Changes, Failure, Outline} from "./types.js" */
 /** @typedef {{result: any, picture: Uint8Array}} Answer */
@@ -14,20 +16,14 @@ export class Refusal extends Error {
   }
 }
 
-/** One engine holds any number of runs, each under a name. If it dies, the next request revives it. */
+/**
+ * One engine holds any number of runs, each under a name. If its worker dies, a new one opens them
+ * again and takes over the requests, so that callers only see a delay.
+ */
 export class Engine {
-  /** @type {Worker | null} */
-  #worker = null;
-  /** @type {{resolve: (answer: Answer) => void, reject: (error: Error) => void}[]} */
-  #waiting = [];
+  #thread = Thread.start();
   /** @type {Map<string, Source>} what is open, to open again in a new worker */
   #sources = new Map();
-  /** @type {Promise<unknown>} */
-  #restored = Promise.resolve();
-
-  constructor() {
-    this.#start();
-  }
 
   /**
    * @param {string} op one of the handlers of core/page
@@ -36,9 +32,8 @@ export class Engine {
    * @param {Uint8Array} [file]
    * @returns {Promise<Answer>}
    */
-  async ask(op, run, args, file) {
-    await this.#alive();
-    return this.#send(op, run, args, file);
+  ask(op, run, args, file) {
+    return this.#persist((thread) => send(thread, op, run, args, file));
   }
 
   /**
@@ -48,66 +43,66 @@ export class Engine {
    * @param {(share: number) => void} [onProgress] may throw, to cancel
    */
   async open(run, source, onProgress) {
-    await this.#alive();
-    const outline = await this.#load(run, source, onProgress);
+    const outline = await this.#persist((thread) => load(thread, run, source, onProgress));
     this.#sources.set(run, source);
     return outline;
   }
 
   /**
-   * @param {string} run
-   * @param {Source} source
-   * @param {(share: number) => void} [onProgress]
-   * @returns {Promise<Outline>}
+   * Gives a task a second worker if the first dies. One that kills two is taken to be the cause.
+   * @template T
+   * @param {(thread: Thread) => Promise<T>} task
    */
-  async #load(run, { file, changes = {} }, onProgress) {
-    let { result } = await this.#send("open", run, changes, file);
-    while (!result.outline) {
-      onProgress?.(result.share);
-      ({ result } = await this.#send("extend", run, {}));
+  async #persist(task) {
+    for (let deaths = 1; ; deaths++) {
+      const current = this.#thread;
+      try {
+        return await task(await current);
+      } catch (error) {
+        if (!(error instanceof Death)) throw error;
+        if (this.#thread === current) this.#thread = this.#revive(error);
+        if (deaths === 2) throw new Error(`The engine stopped twice at this: ${error.message}.`, { cause: error });
+      }
     }
-    return result.outline;
   }
 
-  #alive() {
-    if (!this.#worker) {
-      this.#start();
-      this.#restored = Promise.all([...this.#sources].map(([run, source]) => this.#load(run, source)));
-    }
-    return this.#restored;
+  /** @param {Death} death */
+  async #revive(death) {
+    report("engine", `The engine stopped (${death.message}) and was started again. Your work is as you left it.`);
+    const thread = await Thread.start();
+    // If this one dies too, the next request finds that out.
+    await Promise.allSettled([...this.#sources].map(([run, source]) => load(thread, run, source)));
+    return thread;
   }
+}
 
-  #start() {
-    this.#worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
-    this.#worker.onerror = () => this.#bury("its script did not load");
-    this.#worker.onmessage = ({ data }) => {
-      if (data.died) return this.#bury(data.died);
-      const { result, error } = JSON.parse(data.reply);
-      const asker = this.#waiting.shift();
-      if (error) asker?.reject(new Refusal(error));
-      else asker?.resolve({ result, picture: data.picture });
-    };
+/**
+ * @param {Thread} thread
+ * @param {string} run
+ * @param {Source} source
+ * @param {(share: number) => void} [onProgress]
+ * @returns {Promise<Outline>}
+ */
+async function load(thread, run, { file, changes = {} }, onProgress) {
+  let { result } = await send(thread, "open", run, changes, file);
+  while (!result.outline) {
+    onProgress?.(result.share);
+    ({ result } = await send(thread, "extend", run, {}));
   }
+  return result.outline;
+}
 
-  /**
-   * @param {string} op
-   * @param {string} run
-   * @param {object} args
-   * @param {Uint8Array} file
-   * @returns {Promise<Answer>}
-   */
-  #send(op, run, args, file = new Uint8Array()) {
-    return new Promise((resolve, reject) => {
-      if (!this.#worker) throw new Error("The engine stopped.");
-      this.#waiting.push({ resolve, reject });
-      this.#worker.postMessage({ request: JSON.stringify({ ...args, op, run }), file });
-    });
-  }
-
-  /** @param {string} cause */
-  #bury(cause) {
-    this.#worker?.terminate();
-    this.#worker = null;
-    for (const { reject } of this.#waiting.splice(0)) reject(new Error(`The engine stopped: ${cause}.`));
-  }
+/**
+ * @param {Thread} thread
+ * @param {string} op
+ * @param {string} run
+ * @param {object} args
+ * @param {Uint8Array} file
+ * @returns {Promise<Answer>}
+ */
+async function send(thread, op, run, args, file = new Uint8Array()) {
+  const { reply, picture } = await thread.send(JSON.stringify({ ...args, op, run }), file);
+  const { result, error } = JSON.parse(reply);
+  if (error) throw new Refusal(error);
+  return { result, picture };
 }

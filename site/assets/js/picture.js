@@ -1,8 +1,12 @@
 // Shows the engine's pictures: as SVG at first, and on the Ebiten canvas once that has loaded, if
 // there is WebGL. The element's data-renderer says which, and data-settled that nothing is moving.
 import { find, make, reducedMotion } from "./dom.js";
+import { keepOffline } from "./offline.js";
+import { clearTrouble, offerRetry, report } from "./trouble.js";
 
 /** @import {Sight} from "./types.js" */
+
+const maxLosses = 3; // of the WebGL context, after which the SVG stays
 
 export class Picture {
   #element;
@@ -12,6 +16,7 @@ export class Picture {
   #frame = null;
   #ready = false;
   #sent = 0;
+  #losses = 0;
 
   /**
    * @param {HTMLElement} element
@@ -52,7 +57,8 @@ export class Picture {
 
   /** Ebiten takes all input and sizes itself from its document, so it gets an inert frame of its own. */
   loadCanvas() {
-    if (this.#frame || !hasWebGL()) return;
+    if (this.#frame || this.#losses >= maxLosses) return;
+    if (!hasWebGL()) return keepOffline();
     this.#frame = Object.assign(make("iframe"), { title: "Canvas", inert: true, tabIndex: -1, ariaHidden: "true" });
     this.#frame.src = new URL("../canvas.html", import.meta.url).href;
     this.#element.append(this.#frame);
@@ -74,10 +80,26 @@ export class Picture {
     this.#redraw();
   }
 
+  async #failed() {
+    this.#dropCanvas();
+    await offerRetry("canvas", "The animation did not load. Everything else works, with still pictures.");
+    clearTrouble("canvas");
+    this.loadCanvas();
+  }
+
+  #lost() {
+    this.#losses++;
+    this.#dropCanvas();
+    this.loadCanvas();
+    report("canvas", `The browser took away the animation's graphics (WebGL), so ${this.#frame ? "it was started again" : "the pictures are now still"}. Your work is as you left it.`);
+  }
+
   /** @param {string | number} message */
   #hear(message) {
-    if (message === "failed") return this.#dropCanvas();
+    if (message === "failed") return this.#failed();
+    if (message === "lost") return this.#lost();
     if (message === "ready") {
+      keepOffline();
       this.#ready = true;
       return this.#redraw();
     }

@@ -1,16 +1,28 @@
-// The Web Worker that runs the engine. It answers requests in order, or says that it has died.
+// The Web Worker that runs the engine. It says when it is ready, and then answers requests in
+// order, or says that it has died.
 import { start } from "./wasm.js";
 
 /** @param {unknown} cause */
 const die = (cause) => postMessage({ died: cause instanceof Error ? cause.message : String(cause) });
-const started = start("engine", die);
 
-addEventListener("message", async ({ data }) => {
+addEventListener("message", ({ data }) => {
   try {
-    await started;
     const [reply, picture] = whywaitHandle(data.request, data.file);
     postMessage({ reply, picture }, { transfer: [picture.buffer] });
   } catch (error) {
     die(error);
   }
 });
+
+/**
+ * Takes a lock for life, and gives its name. Plain HTTP and blocked storage allow no locks.
+ * @returns {Promise<string>}
+ */
+function holdLock() {
+  const name = `whywait ${Math.random()}`;
+  return new Promise((resolve, reject) => {
+    navigator.locks.request(name, () => new Promise(() => resolve(name))).catch(reject);
+  }).catch(() => "");
+}
+
+start("engine", die).then(holdLock).then((lock) => postMessage({ lock }), die);

@@ -4,8 +4,6 @@ package browser
 
 import (
 	"context"
-	"net/http"
-	"net/http/httptest"
 	"os"
 	"os/exec"
 	"strings"
@@ -35,6 +33,8 @@ type Options struct {
 	Motion  bool    // without it, the visitor prefers reduced motion
 	Scale   float64 // device pixels to a CSS pixel, if not 1
 	Missing string  // the server lacks the files whose names end in this, and errors are expected
+	Trouble bool    // errors are expected
+	Offline bool    // the site may keep a copy of itself, which would only slow the other tests
 	Script  string  // runs in every document before its own
 }
 
@@ -55,7 +55,7 @@ func Close() {
 	}
 }
 
-func launch(t *testing.T, noWebGL bool) context.Context {
+func launch(t testing.TB, noWebGL bool) context.Context {
 	if running.stop != nil && running.noWebGL == noWebGL {
 		return running.Context
 	}
@@ -74,7 +74,7 @@ func launch(t *testing.T, noWebGL bool) context.Context {
 	return ctx
 }
 
-func chromium(t *testing.T) string {
+func chromium(t testing.TB) string {
 	for _, name := range []string{"chromium", "chromium-browser", "google-chrome"} {
 		if path, err := exec.LookPath(name); err == nil {
 			return path
@@ -86,34 +86,23 @@ func chromium(t *testing.T) string {
 }
 
 // Open loads an address of the site, such as "scenarios/#at=60", in a tab that lasts for the test.
-func Open(t *testing.T, address string, o Options) *Tab {
+func Open(t testing.TB, address string, o Options) *Tab {
 	t.Helper()
-	browser, origin := launch(t, o.NoWebGL), serve(t, o.Missing)
+	browser, host := launch(t, o.NoWebGL), newHost(t, o.Missing)
 	ctx, closeTab := chromedp.NewContext(browser)
 	t.Cleanup(closeTab)
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	t.Cleanup(cancel)
 
-	tab := &Tab{t: t, ctx: ctx, root: origin + subPath}
-	tab.watch(o.Missing != "")
+	tab := &Tab{t: t, ctx: ctx, root: host.URL + subPath, Host: host}
+	tab.watch(o.Missing != "" || o.Trouble)
 	tab.emulate(o)
 	tab.prepare(o.Script)
+	if !o.Offline {
+		tab.prepare("delete Navigator.prototype.serviceWorker")
+	}
 	tab.Do(chromedp.Navigate(tab.root + address))
 	return tab
-}
-
-func serve(t *testing.T, missing string) (origin string) {
-	files, err := built()
-	require.NoError(t, err)
-	server := httptest.NewServer(http.StripPrefix(subPath, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if missing != "" && strings.HasSuffix(r.URL.Path, missing) {
-			http.NotFound(w, r)
-			return
-		}
-		files.ServeHTTP(w, r)
-	})))
-	t.Cleanup(server.Close)
-	return server.URL
 }
 
 func (tab *Tab) emulate(o Options) {

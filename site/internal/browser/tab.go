@@ -17,7 +17,9 @@ import (
 
 // Tab is one visitor's page. Whatever goes wrong in it ends the test.
 type Tab struct {
-	t    *testing.T
+	Host *Host
+
+	t    testing.TB
 	ctx  context.Context
 	root string
 }

@@ -1,0 +1,55 @@
+package site_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"whywait/site"
+	"whywait/site/internal/browser"
+)
+
+func TestAfterOneVisitTheSiteWorksOffline(t *testing.T) {
+	tab := browser.Open(t, "", browser.Options{Offline: true, Trouble: true})
+	tab.Until("navigator.serviceWorker.controller")
+	tab.Host.Close()
+	tab.ForgetDownloads()
+
+	for _, address := range []string{hetjob, basics + "index.html?from=mail"} {
+		tab.Visit(address)
+		tab.Canvas()
+		tab.Click("[name=next]")
+		assert.Contains(t, tab.Text(".place"), "step 2 of")
+	}
+}
+
+func TestAnUpgradeNeverMixesBuilds(t *testing.T) {
+	upgraded, err := site.Upgraded(browser.Site(t))
+	require.NoError(t, err)
+	tab := browser.Open(t, basics, browser.Options{NoWebGL: true, Offline: true, Trouble: true, Script: watchWorkers})
+	tab.Until("navigator.serviceWorker.controller")
+	builds := func() []string {
+		return browser.Eval[[]string](tab, `[...new Set(performance.getEntries().flatMap(({ name }) => name.match(/assets\/\w+/) ?? []))]`)
+	}
+	old := builds()
+	require.Len(t, old, 1)
+
+	tab.Host.Serve(upgraded)
+	browser.Eval[bool](tab, `new Promise((resolve) => {
+		navigator.serviceWorker.oncontrollerchange = () => resolve(true);
+		navigator.serviceWorker.getRegistration().then((registration) => registration.update());
+	})`)
+	tab.Host.Close()
+	tab.ForgetDownloads()
+
+	browser.Eval[bool](tab, "latestWorker.terminate(), true")
+	tab.Click("[name=next]")
+	assert.Contains(t, tab.Text(".place"), "step 2 of", "the open page can still start its own engine")
+	assert.Equal(t, old, builds())
+
+	tab.Visit(hetjob)
+	tab.Settle()
+	assert.Len(t, builds(), 1)
+	assert.NotEqual(t, old, builds(), "the next page is wholly of the new build")
+}

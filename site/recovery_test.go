@@ -1,0 +1,109 @@
+package site_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"whywait/site/internal/browser"
+)
+
+// watchWorkers lets a test reach the page's latest worker.
+const watchWorkers = `window.Worker = class extends Worker {
+	constructor(...args) { super(...args); window.latestWorker = this; }
+}`
+
+// atWork opens a file of the visitor's own and selects a job. The function checks that both are still so.
+func atWork(t *testing.T, tab *browser.Tab) (stillThere func()) {
+	tab.Upload("mine.yaml", ownFile)
+	tab.Until(`document.querySelector("h1").textContent === "<b>Mine</b>"`)
+	tab.Settle()
+	tab.Click("tr[data-job='1']")
+	heading := tab.Text(".heading")
+	return func() {
+		t.Helper()
+		tab.Click("[name=fit]") // asks the engine for the same moment again
+		assert.Equal(t, heading, tab.Text(".heading"))
+		assert.Equal(t, "<i>ann</i>", tab.Text("tr[data-job='1'] td"))
+		assert.Contains(t, tab.Text(".card:not([hidden]) h2"), "1")
+		assert.NotEmpty(t, pixelsOf(tab.Pixels(".picture"), firstJob))
+		tab.Wait(".alert[hidden]")
+	}
+}
+
+func TestAWorkerThatDiesIsReplacedAndNoWorkIsLost(t *testing.T) {
+	tab := browser.Open(t, basics, browser.Options{Script: watchWorkers, Trouble: true})
+	tab.Canvas()
+	stillThere := atWork(t, tab)
+	for cause, kill := range map[string]string{
+		"the browser ended it": `latestWorker.terminate()`,
+		"the engine ended":     `latestWorker.postMessage({ request: "{}", file: "no bytes" })`, // Go panics
+	} {
+		browser.Eval[bool](tab, "%s, true", kill)
+		stillThere()
+		assert.Regexp(t, `^The engine stopped \(.+\) and was started again`, tab.Text(".trouble p"), cause)
+		tab.Click(".trouble button")
+	}
+}
+
+func TestARequestThatKillsEveryWorkerIsGivenUp(t *testing.T) {
+	tab := browser.Open(t, basics, browser.Options{Trouble: true, Script: `{
+		const post = Worker.prototype.postMessage;
+		Worker.prototype.postMessage = function (message) {
+			post.call(this, message.request.includes('"back":true') ? { ...message, file: "no bytes" } : message);
+		};
+	}`})
+	tab.Settle()
+	tab.Click("[name=next]")
+	tab.Click("[name=back]")
+	assert.Contains(t, tab.Text(".alert:not([hidden]) p"), "The engine stopped twice at this")
+	tab.Click("[name=next]")
+	assert.Contains(t, tab.Text(".place"), "step 3 of")
+}
+
+func TestAFailedDownloadOfTheEngineIsTriedAgain(t *testing.T) {
+	tab := browser.Open(t, hetjob, browser.Options{Missing: "engine.wasm.gz"})
+	tab.Wait(".trouble")
+	assert.Contains(t, tab.Text(".trouble p"), "The engine did not load: the server answered 404")
+	tab.Until(`document.querySelector(".picture img").complete`)
+	assert.NotEmpty(t, pixelsOf(tab.Pixels(".picture"), firstJob), "the poster stays")
+
+	tab.Upload("mine.yaml", ownFile)
+	tab.Host.Serve(browser.Site(t))
+	browser.Eval[bool](tab, `document.querySelector(".trouble button")?.click(), true`)
+	tab.Until(`document.querySelector("h1").textContent === "<b>Mine</b>" && !document.querySelector(".trouble")`)
+	tab.Wait("tr[data-job='1']")
+}
+
+func TestWithoutTheCanvasTheSVGStaysUntilItLoads(t *testing.T) {
+	tab := browser.Open(t, basics, browser.Options{Missing: "canvas.wasm.gz"})
+	tab.Wait(".trouble")
+	assert.Contains(t, tab.Text(".trouble p"), "The animation did not load")
+	tab.Wait(".picture:not(:has(iframe)) svg")
+	tab.Click("[name=next]")
+	assert.Contains(t, tab.Text(".place"), "step 2 of")
+
+	tab.Host.Serve(browser.Site(t))
+	tab.Click(".trouble button")
+	tab.Canvas()
+	assert.Contains(t, tab.Text(".place"), "step 2 of")
+	assert.Empty(t, tab.Texts(".trouble"))
+}
+
+func TestALostWebGLContextIsReplacedAndNoWorkIsLost(t *testing.T) {
+	tab := browser.Open(t, basics, browser.Options{Trouble: true})
+	tab.Canvas()
+	stillThere := atWork(t, tab)
+	for _, outcome := range []string{"started again", "started again", "now still"} {
+		tab.Canvas()
+		browser.Eval[bool](tab, `frames[0].document.querySelector("canvas").getContext("webgl2").getExtension("WEBGL_lose_context").loseContext(), true`)
+		tab.Wait(".trouble")
+		assert.Contains(t, tab.Text(".trouble p"), outcome)
+		tab.Click(".trouble button")
+		if outcome == "started again" {
+			tab.Canvas()
+		}
+		stillThere()
+	}
+	tab.Wait(".picture:not(:has(iframe)) svg")
+}
