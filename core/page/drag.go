@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"whywait/core/internal/clock"
+	"whywait/core/internal/cluster"
 	"whywait/core/internal/edit"
 	"whywait/core/internal/scene"
 	"whywait/core/internal/sim"
@@ -98,7 +99,7 @@ func resize(c *call, args resizeArgs) (e edited, err error) {
 	job := args.Grip
 	e.Open = edit.EventRef(job.Event)
 	if args.Edge == "width" {
-		e.Text, e.Says, err = job.Widen(string(c.file), drawn.NodeAt(args.To.Y)-drawn.NodeAt(args.From.Y), args.Steps)
+		e.Text, e.Says, err = job.Widen(string(c.file), drawn.RowAt(args.To.Y)-drawn.RowAt(args.From.Y), args.Steps)
 		e.Says = fmt.Sprintf("Job %s asks for %s.", job.ID, e.Says)
 		return e, err
 	}
@@ -132,19 +133,15 @@ func reserve(c *call, s stroke) (result reserved, err error) {
 	snap := func(x float64) clock.Time {
 		return max(w.Calendar.Floor(drawn.TimeAt(x)+grain/2, grain), w.Calendar.Ceil(0, clock.Minute))
 	}
-	node := func(y float64) int { return min(max(int(math.Floor(drawn.NodeAt(y))), 0), len(w.Nodes)-1) }
-	from, first, last := snap(min(s.From.X, s.To.X)), node(min(s.From.Y, s.To.Y)), node(max(s.From.Y, s.To.Y))
+	row := func(y float64) int { return min(max(int(math.Floor(drawn.RowAt(y))), 0), len(w.Nodes)-1) }
+	from, first, last := snap(min(s.From.X, s.To.X)), row(min(s.From.Y, s.To.Y)), row(max(s.From.Y, s.To.Y))
 	until := max(snap(max(s.From.X, s.To.X)), from+grain)
 	if until > clock.Max {
 		return result, errors.New("that is too far ahead")
 	}
 	var nodes []int
-	var names []string
-	for i := first; i <= last; i++ {
-		nodes, names = append(nodes, i), append(names, w.Nodes[i].Name)
-	}
-	result.Box = drawn.Area(first, last, from, until)
+	nodes, result.Box = drawn.Area(first, last, from, until)
 	result.Says = fmt.Sprintf("%s, from %s to %s", w.HostList(nodes), w.Calendar.Say(from, w.Now), w.Calendar.Say(until, w.Now))
-	result.Text, result.Open, err = edit.Reserve(string(c.file), from, until, names)
+	result.Text, result.Open, err = edit.Reserve(string(c.file), from, until, cluster.Names(w.Nodes, nodes))
 	return result, err
 }

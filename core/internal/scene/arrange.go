@@ -24,30 +24,29 @@ type stay struct {
 	job         *sim.Job
 	planned     bool
 	firstPart   int
+	order       int // breaks ties
 	from, until clock.Time
 	shares      []cluster.Share
 }
 
 // arrange lays out the runs and plans that are in sight.
-func (p plot) arrange(w *sim.World) []block {
+func (p *plot) arrange(w *sim.World) []block {
 	first, last := p.timeAt(p.x)-1, p.timeAt(p.right())+1
 	seats := make([][]seat, len(w.Nodes))
 	var blocks []block
 	var bands []band
-	for _, s := range stays(w) {
-		if s.from > last {
-			continue
-		}
+	var got []seat
+	for _, s := range stays(w, first, last) {
 		bands = bands[:0]
 		for _, share := range s.shares {
-			node, cpus := float64(share.Node), w.Nodes[share.Node].CPUs
+			node, cpus := p.places[share.Node], w.Nodes[share.Node].CPUs
 			if share.CPUs <= 0 || share.CPUs >= cpus {
 				bands = join(bands, band{node, node + 1})
 				continue
 			}
-			// Those out of sight take seats too, or panning would move the others.
-			for _, got := range take(&seats[share.Node], share.CPUs, cpus, s) {
-				bands = join(bands, band{node + float64(got.first)/float64(cpus), node + float64(got.end)/float64(cpus)})
+			got = take(got[:0], &seats[share.Node], share.CPUs, cpus, s)
+			for _, seat := range got {
+				bands = join(bands, band{node + float64(seat.first)/float64(cpus), node + float64(seat.end)/float64(cpus)})
 			}
 		}
 		if s.until < first {
@@ -62,26 +61,39 @@ func (p plot) arrange(w *sim.World) []block {
 	return blocks
 }
 
-// stays lists the runs in order of time, and then the plans.
-func stays(w *sim.World) []stay {
-	var runs, plans []stay
+// stays lists the runs in order of time, and then the plans, that bear on what is seen between two
+// times. Earlier ones on shared nodes do: without their seats, panning would move the others.
+func stays(w *sim.World, first, last clock.Time) []*stay {
+	var all []stay
+	shared := func(share cluster.Share) bool { return share.CPUs > 0 && share.CPUs < w.Nodes[share.Node].CPUs }
+	add := func(s stay) {
+		if s.from <= last && (s.until >= first || slices.ContainsFunc(s.shares, shared)) {
+			s.order = len(all)
+			all = append(all, s)
+		}
+	}
 	for _, job := range w.Jobs {
 		for i, run := range job.Earlier {
-			runs = append(runs, stay{job, false, (i + 1) * cluster.MaxNodes, run.Start, run.End, run.Shares})
+			add(stay{job: job, firstPart: (i + 1) * cluster.MaxNodes, from: run.Start, until: run.End, shares: run.Shares})
 		}
 		if job.State == sim.Running {
-			runs = append(runs, stay{job, false, 0, job.Start, max(job.Start+job.Limit, w.Now), job.Shares})
+			add(stay{job: job, from: job.Start, until: max(job.Start+job.Limit, w.Now), shares: job.Shares})
 		} else if job.Start < clock.Never {
-			runs = append(runs, stay{job, false, 0, job.Start, job.End, job.Shares})
+			add(stay{job: job, from: job.Start, until: job.End, shares: job.Shares})
 		}
 	}
+	runs := len(all)
 	for _, plan := range w.Plans {
-		plans = append(plans, stay{w.Jobs[plan.Job], true, 0, max(plan.From, w.Now), plan.Until, plan.Shares})
+		add(stay{job: w.Jobs[plan.Job], planned: true, from: max(plan.From, w.Now), until: plan.Until, shares: plan.Shares})
 	}
-	byStart := func(a, b stay) int { return cmp.Compare(a.from, b.from) }
-	slices.SortStableFunc(runs, byStart)
-	slices.SortStableFunc(plans, byStart)
-	return append(runs, plans...)
+	sorted := make([]*stay, len(all))
+	for i := range all {
+		sorted[i] = &all[i]
+	}
+	byStart := func(a, b *stay) int { return cmp.Or(cmp.Compare(a.from, b.from), a.order-b.order) }
+	slices.SortFunc(sorted[:runs], byStart)
+	slices.SortFunc(sorted[runs:], byStart)
+	return sorted
 }
 
 // seat is a range of a node's CPUs in the picture, and until when it is taken.
@@ -92,9 +104,8 @@ type seat struct {
 
 // take seats a stay on the first free CPUs of a shared node. A plan that was rounded into a running
 // job's time may find too few, and then lies over it.
-func take(taken *[]seat, want, cpus int, s stay) []seat {
+func take(got []seat, taken *[]seat, want, cpus int, s *stay) []seat {
 	*taken = slices.DeleteFunc(*taken, func(other seat) bool { return other.until <= s.from })
-	var got []seat
 	next, left := 0, want
 	for _, other := range append(*taken, seat{first: cpus}) {
 		if n := min(other.first-next, left); n > 0 {
@@ -103,7 +114,7 @@ func take(taken *[]seat, want, cpus int, s stay) []seat {
 		next = max(next, other.end)
 	}
 	if left > 0 {
-		got = []seat{{0, want, s.until}}
+		got = append(got[:0], seat{0, want, s.until})
 	}
 	*taken = append(*taken, got...)
 	slices.SortFunc(*taken, func(a, b seat) int { return a.first - b.first })

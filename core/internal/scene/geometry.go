@@ -21,12 +21,16 @@ func (s *Scene) View() View { return s.plot.view }
 // TimeAt is the time at an x, even beyond the edges.
 func (s *Scene) TimeAt(x float64) clock.Time { return s.plot.timeAt(x) }
 
-// NodeAt is the place of a y on the axis of nodes: node 2 lies from 2 to 3.
-func (s *Scene) NodeAt(y float64) float64 { return s.plot.view.Top + (y-s.plot.y)/s.plot.row }
+// RowAt counts the rows above a y: the third row lies from 2 to 3.
+func (s *Scene) RowAt(y float64) float64 { return s.plot.rowAt(y) }
 
-// Area is the visible part of the nodes from first to last, over a stretch of time.
-func (s *Scene) Area(first, last int, from, until clock.Time) Box {
-	return s.plot.area(band{float64(first), float64(last + 1)}, from, until).box()
+// Area is the nodes in the rows from first to last, and their visible part over a stretch of time.
+func (s *Scene) Area(first, last int, from, until clock.Time) (nodes []int, box Box) {
+	for _, g := range s.plot.groups {
+		nodes = append(nodes, g.nodes...)
+	}
+	nodes = nodes[first : last+1]
+	return nodes, s.plot.area(band{s.plot.places[nodes[0]], s.plot.bandOf(nodes[last-first]).bottom}, from, until).box()
 }
 
 // Boxes has, for each job that is drawn in the rows, the last of its boxes there.

@@ -3,7 +3,6 @@ package scene
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -38,21 +37,41 @@ func (d *drawing) legend(width float64) float64 {
 
 // rows draws a lane for each node, darker in the past, and as many names as have room.
 func (d *drawing) rows() {
-	p, every := d.plot, int(math.Ceil(16/d.plot.row))
+	p, every := d.plot, roundCount(d.plot.row)
 	lane := func(n int, b band) {
 		d.box(ground, key("lane", n), p.area(b, 0, clock.Never).inset(0, min(p.gap(), 1)), shape.Shape{Fill: d.theme.lane})
 		d.box(ground, key("past", n), p.area(b, 0, d.world.Now).inset(0, min(p.gap(), 1)), shape.Shape{Fill: d.theme.past})
 	}
-	if p.gap() == 0 {
-		lane(-1, band{0, float64(p.nodes)})
+	font := shape.Shape{Size: 13, Ink: d.theme.ink, Align: shape.Right}
+	if every > 1 {
+		font.Size, font.Ink = 12, d.theme.muted
 	}
-	for n := int(p.view.Top); n < len(d.world.Nodes) && float64(n) < p.view.Top+p.view.Rows; n++ {
-		if p.gap() > 0 {
-			lane(n, band{float64(n), float64(n + 1)})
+	for k, g := range p.groups {
+		if p.gap() == 0 {
+			lane(-1-k, g.band)
 		}
-		if y := p.y + (float64(n)+0.5-p.view.Top)*p.row; n%every == 0 && y >= p.y && y <= p.bottom() {
-			font := shape.Shape{Size: 13, Ink: d.theme.ink, Align: shape.Right}
-			d.label(labels, key("node", n), p.x-9, y, shorten(d.world.Nodes[n].Name, nameLength), font)
+		for i, node := range g.nodes {
+			if p.gap() > 0 {
+				lane(node, p.bandOf(node))
+			}
+			// Counting from 1 names n50 and n100, not n51 and n101.
+			if y := p.yOf(p.places[node] + 0.5); (i == 0 || (i+1)%every == 0) && y >= p.y && y <= p.bottom() {
+				d.label(labels, key("node", node), p.x-9, y, shorten(d.world.Nodes[node].Name, nameLength), font)
+			}
+		}
+	}
+}
+
+// roundCount is how many rows of that height go to one name: 1, or else 5, 10, 20, 50 and so on.
+func roundCount(row float64) int {
+	if row >= 13 {
+		return 1
+	}
+	for n := 5; ; n *= 10 {
+		for _, count := range []int{n, 2 * n, 4 * n} {
+			if float64(count)*row >= 28 {
+				return count
+			}
 		}
 	}
 }
@@ -141,12 +160,13 @@ func (d *drawing) ticks(left, right, seconds float64) {
 }
 
 // reservedBands are a reservation's nodes, or the foot of each if it holds only some of their CPUs.
-func reservedBands(w *sim.World, r sim.Reservation) (bands []band) {
+func (d *drawing) reservedBands(r sim.Reservation) (bands []band) {
 	if r.CPUs == 0 {
-		return bandsOf(r.Nodes)
+		return d.plot.bandsOf(r.Nodes)
 	}
 	for _, node := range r.Nodes {
-		bands = append(bands, band{float64(node+1) - min(float64(r.CPUs)/float64(w.Nodes[node].CPUs), 1), float64(node + 1)})
+		foot := d.plot.bandOf(node).bottom
+		bands = append(bands, band{foot - min(float64(r.CPUs)/float64(d.world.Nodes[node].CPUs), 1), foot})
 	}
 	return bands
 }
@@ -154,12 +174,12 @@ func reservedBands(w *sim.World, r sim.Reservation) (bands []band) {
 // closures draws the reservations, and the nodes that are drained or down.
 func (d *drawing) closures() {
 	for i, r := range d.world.Reservations {
-		for k, b := range reservedBands(d.world, r) {
+		for k, b := range d.reservedBands(r) {
 			d.closure(key("reservation", i, k), d.plot.area(b, r.From, r.Until), d.theme.reservation(), "reservation "+r.Name, r.Name)
 		}
 	}
 	for i, o := range d.world.Outages {
-		area := d.plot.area(band{float64(o.Node), float64(o.Node + 1)}, o.From, o.Until)
+		area := d.plot.area(d.plot.bandOf(o.Node), o.From, o.Until)
 		d.closure(key("outage", i), area, d.theme.outage(), strings.TrimSuffix(o.State+": "+o.Reason, ": "), o.State)
 	}
 }

@@ -13,12 +13,12 @@ const fewBlocks = 300
 
 // jobs draws the runs and plans.
 func (d *drawing) jobs() {
-	specks := newSpecks(d.plot.rect, len(d.blocks))
 	for _, b := range d.blocks {
-		if !d.isSelected(b.job) && !d.isSubject(b.job) && specks.absorb(b, d.plot.xOf(d.world.Now)) {
+		area := d.boxOf(b)
+		d.targets = append(d.targets, target{area, b.job.Index})
+		if d.isSpeck(b) && !d.isSelected(b.job) && !d.isSubject(b.job) {
 			continue
 		}
-		area := d.boxOf(b)
 		if b.planned {
 			d.plan(b, area)
 		} else {
@@ -29,9 +29,7 @@ func (d *drawing) jobs() {
 		} else if d.isSubject(b.job) {
 			d.box(marks, key("glow", b.job.Index, b.part), area.inset(-4, -4), d.theme.glow(d.colors[b.job.Index]))
 		}
-		d.targets = append(d.targets, target{area, b.job.Index})
 	}
-	specks.draw(d)
 	d.ties()
 }
 

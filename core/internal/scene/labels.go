@@ -10,7 +10,7 @@ import (
 // idle says whether nothing runs on the band's nodes.
 func (d *drawing) idle(on band) bool {
 	return len(d.blocks) <= fewBlocks && !slices.ContainsFunc(d.blocks, func(b block) bool {
-		return !b.planned && b.until > d.world.Now && b.band.top < on.bottom && on.top < b.band.bottom
+		return !b.planned && b.until > d.world.Now && b.band.meets(on)
 	})
 }
 
@@ -36,7 +36,7 @@ func (d *drawing) name(b block, area rect, ink, plate shape.Color, remarks ...st
 			return
 		}
 	} else if plate != 0 {
-		d.box(plates, key("plate", b.job.Index, b.part), text.inset(-3, 0).within(area.inset(2, 2)), shape.Shape{Fill: plate})
+		d.plate(key("plate", b.job.Index, b.part), text.inset(-3, 0).within(area.inset(2, 2)), plate)
 	}
 	d.label(labels, key("id", b.job.Index, b.part), text.x, area.middle(), b.job.ID, font)
 	if remark != "" {
@@ -71,9 +71,12 @@ func (d *drawing) idleNotes() {
 	if p.row < namedRow || len(d.blocks) > fewBlocks {
 		return
 	}
-	for node := int(p.view.Top); float64(node) < p.view.Top+p.view.Rows; node++ {
-		row := band{float64(node), float64(node + 1)}
-		next := slices.IndexFunc(d.blocks, func(b block) bool { return b.planned && b.band.holds(node) })
+	for node := range d.world.Nodes {
+		row := p.bandOf(node)
+		if p.area(row, 0, clock.Never).empty() {
+			continue
+		}
+		next := slices.IndexFunc(d.blocks, func(b block) bool { return b.planned && b.band.meets(row) })
 		if next < 0 || !d.idle(row) {
 			continue
 		}
@@ -82,7 +85,7 @@ func (d *drawing) idleNotes() {
 		text := fitting(gap.w-20, font, "idle, and promised to job "+b.job.ID+" from "+d.say(b.from), "idle, promised from "+d.say(b.from), "idle")
 		place := rect{gap.x + 10, gap.middle() - 8, textWidth(text, font), 16}
 		if text != "" && gap.h >= namedRow && d.vacant(place) {
-			d.box(plates, key("idle plate", node), place, shape.Shape{Fill: d.theme.lane})
+			d.plate(key("idle plate", node), place, d.theme.lane)
 			d.label(labels, key("idle", node), gap.x+10, gap.middle(), text, font)
 		}
 	}
@@ -102,4 +105,27 @@ func (d *drawing) closedFrom(node int) clock.Time {
 		}
 	}
 	return from
+}
+
+// thinLabels drops each label that would run into one drawn over it.
+func (d *drawing) thinLabels() {
+	var taken []rect
+	for _, layer := range []int{frontLabels, labels} {
+		slices.Reverse(d.layers[layer])
+		d.layers[layer] = slices.DeleteFunc(d.layers[layer], func(label shape.Shape) bool {
+			r := boundsOf(label)
+			if r.empty() || slices.ContainsFunc(taken, r.overlaps) {
+				return true
+			}
+			taken = append(taken, r)
+			return false
+		})
+		slices.Reverse(d.layers[layer])
+	}
+}
+
+// boundsOf is the room that a label's capitals take.
+func boundsOf(label shape.Shape) rect {
+	w, h := textWidth(label.Text, label), 0.75*float64(label.Size)
+	return rect{float64(label.X) - w*float64(label.Align)/2, float64(label.Y) - h, w, h}
 }

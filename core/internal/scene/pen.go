@@ -61,6 +61,10 @@ func (d *drawing) box(layer int, key uint32, r rect, style shape.Shape) {
 	d.layers[layer] = append(d.layers[layer], style)
 }
 
+func (d *drawing) plate(key uint32, r rect, color shape.Color) {
+	d.box(plates, key, r, shape.Shape{Fill: color})
+}
+
 // rule is an upright line about x.
 func (d *drawing) rule(layer int, key uint32, x, top, bottom, width float64, color shape.Color) {
 	d.box(layer, key, rect{math.Round(x - width/2), top, width, bottom - top}, shape.Shape{Fill: color})

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"whywait/core/internal/clock"
+	"whywait/core/internal/cluster"
 	"whywait/core/internal/sim"
 	"whywait/core/shape"
 )
@@ -15,6 +16,8 @@ const (
 	tallestRow = 54
 	phoneRow   = 36
 	namedRow   = 24 // a row with room for its labels
+	heading    = 22 // above each group of rows
+	groupRoom  = 55 // there is at most one group for so much height
 	narrow     = 560
 	nameLength = 12 // letters
 )
@@ -26,10 +29,14 @@ type plot struct {
 	now   float64
 	nodes int
 	row   float64 // the height of one node
+
+	groups  []group
+	heading float64   // the height of a group's; 0 if there is only one
+	places  []float64 // for each node, the top of its band
 }
 
-func newPlot(w *sim.World, o Options, top float64) plot {
-	p := plot{view: o.View, now: float64(w.Now), nodes: max(len(w.Nodes), 1)}
+func newPlot(w *sim.World, o Options, top float64) *plot {
+	p := &plot{view: o.View, now: float64(w.Now), nodes: max(len(w.Nodes), 1)}
 	p.view.Span, p.view.Magnify = max(p.view.Span, minSpan), max(p.view.Magnify, 1)
 	nodes := float64(p.nodes)
 	if p.view.Rows < 1 || p.view.Rows > nodes {
@@ -48,23 +55,56 @@ func newPlot(w *sim.World, o Options, top float64) plot {
 	if o.Width < narrow {
 		row = phoneRow
 	}
-	p.rect = rect{left, top + headHeight, max(o.Width-left-4, 1), min(nodes*row, max(o.MaxHeight, row))}
-	p.row = p.h / p.view.Rows
+	p.group(w.Nodes, max(int(o.MaxHeight/groupRoom), 1))
+	headings := p.heading * float64(len(p.groups))
+	p.rect = rect{left, top + headHeight, max(o.Width-left-4, 1), min(nodes*row+headings, max(o.MaxHeight, row))}
+	p.row = (p.h - headings) / p.view.Rows
 	return p
 }
 
-func (p plot) xOf(t clock.Time) float64 {
+func (p *plot) group(nodes []cluster.Node, most int) {
+	p.groups, p.places = groupsOf(nodes, most), make([]float64, len(nodes))
+	for _, g := range p.groups {
+		for i, node := range g.nodes {
+			p.places[node] = g.band.top + float64(i)
+		}
+	}
+	if len(p.groups) > 1 {
+		p.heading = heading
+	}
+}
+
+// yOf is where a place on the axis of nodes falls.
+func (p *plot) yOf(place float64) float64 {
+	above := 0
+	for above+1 < len(p.groups) && place >= p.groups[above+1].band.top {
+		above++
+	}
+	return p.y + (place-float64(above)-p.view.Top)*p.row + float64(above+1)*p.heading
+}
+
+// rowAt counts the rows above a y.
+func (p *plot) rowAt(y float64) float64 {
+	headings := 0.0
+	for _, g := range p.groups {
+		headings += min(max(y-p.yOf(g.band.top)+p.heading, 0), p.heading)
+	}
+	return p.view.Top + (y-p.y-headings)/p.row
+}
+
+func (p *plot) xOf(t clock.Time) float64 {
 	return p.x + p.w*p.view.along(float64(t), p.now)/p.view.Span
 }
 
-func (p plot) timeAt(x float64) clock.Time {
+func (p *plot) timeAt(x float64) clock.Time {
 	return clock.Time(p.view.timeAt((x-p.x)/p.w*p.view.Span, p.now))
 }
 
 // area is the visible part of a band over a stretch of time. It may be empty.
-func (p plot) area(b band, from, until clock.Time) rect {
+func (p *plot) area(b band, from, until clock.Time) rect {
 	left, right := max(p.xOf(from), p.x), min(p.xOf(until), p.right())
-	r := rect{left, p.y + (b.top-p.view.Top)*p.row, right - left, (b.bottom - b.top) * p.row}
+	top := p.yOf(b.top)
+	r := rect{left, top, right - left, p.yOf(b.bottom) - top}
 	if r = r.within(p.rect); r.empty() {
 		return rect{}
 	}
@@ -72,12 +112,17 @@ func (p plot) area(b band, from, until clock.Time) rect {
 }
 
 // gap is the space that is left above and below a box.
-func (p plot) gap() float64 { return math.Floor(min(p.row/12, 3)) }
+func (p *plot) gap() float64 { return math.Floor(min(p.row/12, 3)) }
 
-// band is a stretch of the axis of nodes: node 2 lies from 2 to 3, and half its CPUs from 2 to 2.5.
+// band is a stretch of the axis of nodes. A node is 1 long, and half its CPUs 0.5.
 type band struct{ top, bottom float64 }
 
-func (b band) holds(node int) bool { return b.top < float64(node+1) && float64(node) < b.bottom }
+func (b band) meets(o band) bool { return b.top < o.bottom && o.top < b.bottom }
+
+func (p *plot) bandOf(node int) band { return band{p.places[node], p.places[node] + 1} }
+
+// allNodes is the band from the first row to the last.
+func (p *plot) allNodes() band { return band{0, float64(p.nodes + max(len(p.groups)-1, 0))} }
 
 // join adds a band, as part of the last one if they touch.
 func join(bands []band, b band) []band {
@@ -88,10 +133,10 @@ func join(bands []band, b band) []band {
 	return append(bands, b)
 }
 
-func bandsOf(nodes []int) []band {
+func (p *plot) bandsOf(nodes []int) []band {
 	var bands []band
 	for _, node := range nodes {
-		bands = join(bands, band{float64(node), float64(node + 1)})
+		bands = join(bands, p.bandOf(node))
 	}
 	return bands
 }

@@ -27,7 +27,7 @@ type Scene struct {
 	shape.Picture
 	Description string // what it shows, for those who cannot see it
 
-	plot    plot
+	plot    *plot
 	colors  []shape.Color
 	targets []target
 }
@@ -73,6 +73,8 @@ func Draw(frame sim.Frame, o Options) *Scene {
 	d.blocks = d.plot.arrange(d.world)
 
 	d.rows()
+	d.headings()
+	d.mergeSpecks()
 	d.timeAxis()
 	d.closures()
 	d.trial()
@@ -83,6 +85,7 @@ func Draw(frame sim.Frame, o Options) *Scene {
 		height = d.paragraph(note, height)
 	}
 
+	d.thinLabels()
 	d.Picture = shape.Picture{Width: float32(o.Width), Height: float32(height), Paper: d.theme.paper, Shapes: slices.Concat(d.layers[:]...)}
 	d.Description = describe(d.world)
 	return d.Scene

@@ -214,8 +214,8 @@ func TestTinyJobsMergeAndHiddenOnesAreLeftOut(t *testing.T) {
 	w, o := busyWorld(), hour
 	o.Selected = w.Jobs[77]
 	s := Draw(frameOf(w), o)
-	assert.Less(t, len(s.Shapes), len(w.Jobs)/2)
-	assert.Len(t, s.targets, 1, "only the selected job is drawn as itself")
+	assert.Less(t, len(s.Shapes), 200)
+	assert.Equal(t, 2500, s.JobAt(s.pointOf(400, 500.5)), "one that has merged can still be pointed at")
 	keyed(t, s, "done", 77, 0)
 
 	o.View = View{From: 200, Span: 100, Magnify: 1, Top: 10, Rows: 10}

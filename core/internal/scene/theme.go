@@ -10,6 +10,7 @@ type theme struct {
 	paper, lane, past, grid shape.Color
 	ink, muted              shape.Color
 	alarm                   shape.Color // for what is in a job's way, and nothing else
+	slate                   shape.Color // for jobs that have merged
 	jobs                    []shape.Color
 }
 
@@ -17,12 +18,12 @@ type theme struct {
 var (
 	light = theme{
 		paper: 0xfcfaf6ff, lane: 0xf3f0e9ff, past: 0xe9e5dbff, grid: 0x22201c14,
-		ink: 0x22201cff, muted: 0x6a655bff, alarm: 0xcc1f45ff,
+		ink: 0x22201cff, muted: 0x6a655bff, alarm: 0xcc1f45ff, slate: 0x7d8fa6ff,
 		jobs: []shape.Color{0x2467a8ff, 0x9c6a00ff, 0x0b7a62ff, 0x7d55b5ff, 0x55606eff, 0x697413ff, 0x16758fff},
 	}
 	dark = theme{
 		paper: 0x17181bff, lane: 0x212227ff, past: 0x2b2c33ff, grid: 0xece8df14,
-		ink: 0xece8dfff, muted: 0xa5a299ff, alarm: 0xff6f8bff,
+		ink: 0xece8dfff, muted: 0xa5a299ff, alarm: 0xff6f8bff, slate: 0x66778eff,
 		jobs: []shape.Color{0x6fb1f0ff, 0xe9b04dff, 0x4cc7a6ff, 0xc0a0f2ff, 0xa9b4c2ff, 0xb9c660ff, 0x62c6e0ff},
 	}
 )
@@ -88,3 +89,5 @@ func (t *theme) glow(color shape.Color) shape.Shape {
 }
 
 func (t *theme) small() shape.Shape { return shape.Shape{Size: 12, Ink: t.muted} }
+
+func (t *theme) strong() shape.Shape { return shape.Shape{Size: 12, Bold: true, Ink: t.ink} }

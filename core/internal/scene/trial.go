@@ -25,7 +25,7 @@ func (d *drawing) trial() {
 	case step.Kind == sim.Passed && len(step.Nodes) > 0 && step.At < step.Until:
 		d.ghost(d.world.Jobs[step.Job], "gets no promise")
 	case step.Kind == sim.Surveyed:
-		for i, b := range bandsOf(step.Nodes) {
+		for i, b := range d.plot.bandsOf(step.Nodes) {
 			d.box(marks, key("survey", i), d.plot.area(b, step.At, step.Until), d.theme.ghost(d.theme.muted))
 		}
 	}
@@ -34,9 +34,9 @@ func (d *drawing) trial() {
 // ghost shares its keys with the job's plan and run, so that it slides on and settles into them.
 func (d *drawing) ghost(job *sim.Job, remark string) {
 	p, step, color := d.plot, d.step, d.colors[job.Index]
-	bands := bandsOf(step.Nodes)
+	bands := p.bandsOf(step.Nodes)
 	if len(bands) == 0 {
-		bands = []band{{0, float64(p.nodes)}}
+		bands = []band{p.allNodes()}
 	}
 	var last rect
 	for i, b := range bands {
@@ -88,7 +88,8 @@ func (d *drawing) obstacle(n int, blocker sim.Blocker) {
 	if d.step.Kind == sim.Rejected {
 		from, until = max(from, d.step.At), min(until, d.step.Until)
 	}
-	for i, b := range bandsOf(blocker.Nodes) {
+	tried := d.plot.bandsOf(d.step.Nodes)
+	for i, b := range d.plot.bandsOf(blocker.Nodes) {
 		// Ends that only touch are in the way too, and must be seen.
 		area := d.plot.area(b, min(from, until), max(until, from+1)).inset(0, d.plot.gap())
 		if area.empty() {
@@ -96,7 +97,7 @@ func (d *drawing) obstacle(n int, blocker sim.Blocker) {
 		}
 		area.w = max(area.w, 5)
 		style := d.theme.obstacle()
-		if len(d.step.Nodes) > 0 && !slices.ContainsFunc(d.step.Nodes, b.holds) {
+		if len(d.step.Nodes) > 0 && !slices.ContainsFunc(tried, b.meets) {
 			style.Fill = style.Fill.Fade(0.25) // it only keeps the job from moving there
 		}
 		d.box(marks, key("obstacle", n, i, blocker.Job), area, style)

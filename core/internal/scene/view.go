@@ -150,14 +150,15 @@ func (s *Scene) Present() float64 {
 // by dx, dy. Rows grow only until their names can be read.
 func (s *Scene) Move(x, y, factor, dx, dy float64) View {
 	p, v := s.plot, s.plot.view
-	across, down := max(x-p.x, 0)/p.w, max(y-p.y, 0)/p.h
+	across, height := max(x-p.x, 0)/p.w, v.Rows*p.row
+	down := max(p.rowAt(y)-v.Top, 0) / v.Rows
 	span := min(max(v.Span/factor, minSpan), float64(clock.Max))
 	v.From = min(max(v.timeAt(across*v.Span-(across+dx/p.w)*span, p.now), 0), float64(clock.Max))
 	v.Span = span
 
 	nodes := float64(p.nodes)
-	rows := min(max(v.Rows/factor, p.h/namedRow), nodes)
-	v.Top = min(max(v.Top+down*v.Rows-(down+dy/p.h)*rows, 0), nodes-rows)
+	rows := min(max(v.Rows/factor, height/namedRow), nodes)
+	v.Top = min(max(v.Top+down*v.Rows-(down+dy/height)*rows, 0), nodes-rows)
 	v.Rows = rows
 	return v
 }

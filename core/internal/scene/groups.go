@@ -1,0 +1,87 @@
+package scene
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"whywait/core/internal/cluster"
+	"whywait/core/internal/sim"
+)
+
+// group is the nodes that belong to the same partitions. Its rows lie together, under a heading.
+type group struct {
+	name  string
+	nodes []int
+	band  band
+}
+
+// groupsOf sorts the nodes into at most so many groups, in the order of their first nodes.
+func groupsOf(nodes []cluster.Node, most int) []group {
+	var groups []group
+	known, at := map[string]int{}, 0
+	for i, node := range nodes {
+		if i == 0 || !slices.Equal(node.Partitions, nodes[i-1].Partitions) {
+			name, seen := strings.Join(node.Partitions, ", "), false
+			if at, seen = known[name]; !seen {
+				at, known[name] = len(groups), len(groups)
+				groups = append(groups, group{name: cmp.Or(name, "no partition")})
+			}
+		}
+		groups[at].nodes = append(groups[at].nodes, i)
+	}
+	if len(groups) > most {
+		groups = mergeSmallest(groups, most-1)
+	}
+	top := 0.0
+	for i, g := range groups {
+		groups[i].band = band{top, top + float64(len(g.nodes))}
+		top = groups[i].band.bottom + 1 // so that no band joins two groups
+	}
+	return groups
+}
+
+// mergeSmallest keeps the largest groups, and puts the others in one at the end.
+func mergeSmallest(groups []group, keep int) []group {
+	slices.SortStableFunc(groups, func(a, b group) int { return len(b.nodes) - len(a.nodes) })
+	rest := group{name: "other partitions"}
+	for _, g := range groups[keep:] {
+		rest.nodes = append(rest.nodes, g.nodes...)
+	}
+	slices.SortFunc(groups[:keep], func(a, b group) int { return a.nodes[0] - b.nodes[0] })
+	return append(groups[:keep], rest)
+}
+
+// headings names each group, and says how busy it is now.
+func (d *drawing) headings() {
+	p := d.plot
+	if p.heading == 0 {
+		return
+	}
+	inUse := make([]int, len(d.world.Nodes))
+	for _, job := range d.world.Jobs {
+		if job.State == sim.Running {
+			for _, share := range job.Shares {
+				inUse[share.Node] += share.CPUs
+			}
+		}
+	}
+	for i, g := range p.groups {
+		y := p.yOf(g.band.top) - 9
+		if y < p.y+6 || y > p.bottom()-6 {
+			continue
+		}
+		busy, all := 0, 0
+		for _, node := range g.nodes {
+			busy, all = busy+inUse[node], all+d.world.Nodes[node].CPUs
+		}
+		bold, size := d.theme.strong(), count(len(g.nodes), "node")
+		name := fitting(p.w, bold, g.name, fmt.Sprintf("%.24s…", g.name))
+		x := p.x + textWidth(name, bold) + 8
+		facts := fitting(p.right()-x, d.theme.small(), fmt.Sprintf("%s, %d%% of CPUs in use", size, 100*min(busy, all)/max(all, 1)), size)
+		d.plate(key("heading plate", i), rect{p.x, y - 8, x - p.x + textWidth(facts, d.theme.small()), 15}, d.theme.paper)
+		d.label(frontLabels, key("heading", i), p.x, y, name, bold)
+		d.label(frontLabels, key("heading facts", i), x, y, facts, d.theme.small())
+	}
+}
