@@ -27,9 +27,13 @@ type rank struct {
 }
 
 // buildQueue is the first act of both schedulers. A job that it leaves out gets no plan, and
-// protects nothing.
+// protects nothing. The main scheduler's queue is good only until the next is built.
 func (c *controller) buildQueue(by sim.Starter) (queue []entry, leftOut []*job) {
-	queue = make([]entry, 0, len(c.pending))
+	if by == sim.Main {
+		queue = c.scratch.queue[:0]
+		defer func() { c.scratch.queue = queue }()
+	}
+	queue = slices.Grow(queue, len(c.pending))
 	var record *job
 	var doomed []*job
 	for _, j := range c.pending {
@@ -54,14 +58,16 @@ func (c *controller) buildQueue(by sim.Starter) (queue []entry, leftOut []*job) 
 		c.finish(j, sim.Cancelled)
 	}
 	c.aggregateHetjobs(queue)
-	slices.SortStableFunc(queue, c.compareEntries)
+	if !slices.IsSortedFunc(queue, c.compareEntries) {
+		slices.SortStableFunc(queue, c.compareEntries)
+	}
 	return queue, slices.DeleteFunc(leftOut, func(j *job) bool { return !j.Active() })
 }
 
 // clears says whether a scheduler takes away the reason of a job that it lets into its queue.
 func (c *controller) clears(j *job, by sim.Starter) bool {
 	reason := j.Reason
-	if (by == sim.Backfill && reason == reasonTimeLimit) || (by == sim.Main && j.hetjob() && !c.release.PassClearsHetjobReasons) {
+	if j.inLine() || (by == sim.Backfill && reason == reasonTimeLimit) || (by == sim.Main && j.hetjob() && !c.release.PassClearsHetjobReasons) {
 		return false
 	}
 	return strings.HasPrefix(reason, "Partition") || strings.HasPrefix(reason, "Dependency") || strings.HasPrefix(reason, "JobHeld") ||
@@ -152,7 +158,10 @@ func (c *controller) compareEntries(a, b entry) int {
 	if a.rank != b.rank {
 		return cmp.Or(descending(a.reserved, b.reserved), cmp.Compare(b.tier, a.tier), cmp.Compare(b.priority, a.priority))
 	}
-	return cmp.Or(cmp.Compare(a.job.Submit, b.job.Submit), cmp.Compare(c.listedNumber(a.job), c.listedNumber(b.job)), cmp.Compare(a.job.task, b.job.task))
+	if a.job.Submit != b.job.Submit {
+		return cmp.Compare(a.job.Submit, b.job.Submit)
+	}
+	return cmp.Or(cmp.Compare(c.listedNumber(a.job), c.listedNumber(b.job)), cmp.Compare(a.job.task, b.job.task))
 }
 
 // descending puts true before false.

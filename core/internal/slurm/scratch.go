@@ -9,6 +9,7 @@ import (
 // scratch is room that trials use again and again. No decision is kept in it, so a clone gets a new one.
 type scratch struct {
 	candidates, ready *bitset.BitSet
+	queue             []entry
 
 	outlooks map[pick.Kind]*pick.Outlook // of the jobs that run now
 	spare    []*pick.Outlook

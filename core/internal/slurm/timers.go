@@ -171,6 +171,10 @@ func (c *controller) runPass() {
 		why = cause.PassAfterEnd
 	}
 	c.freed, c.lastPass = clock.Never, c.w.Now
+	if !full && c.periodic.seen != c.version && c.backfill.seen != c.version && c.paused == nil {
+		c.mainPass(why, full) // both timers have a change to see as it is, so there is no need to watch for more
+		return
+	}
 	watch := c.watch()
 	c.mainPass(why, full)
 	if full {
