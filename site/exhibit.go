@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 
 	"whywait/core/page"
 )
@@ -47,20 +48,25 @@ func exhibitsOf(scenarios []Scenario, assets Files) ([]*exhibit, error) {
 	var all []*exhibit
 	for _, s := range scenarios {
 		name, file := s.Name, s.File
-		e, err := newExhibit(name, file)
+		e, err := newExhibit(name, file, nil)
 		if err != nil {
 			return nil, fmt.Errorf("scenario %s: %w", name, err)
 		}
-		assets[e.File()] = file
-		for _, p := range e.Posters {
-			assets[p.File] = []byte(p.SVG)
-		}
+		e.addTo(assets, file)
 		all = append(all, e)
 	}
 	return all, nil
 }
 
-func newExhibit(name string, file []byte) (*exhibit, error) {
+func (e *exhibit) addTo(assets Files, file []byte) {
+	assets[e.File()] = file
+	for _, p := range e.Posters {
+		assets[p.File] = []byte(p.SVG)
+	}
+}
+
+// newExhibit runs a scenario. Its posters show its opening, unless gaze says what else to look at.
+func newExhibit(name string, file []byte, gaze map[string]any) (*exhibit, error) {
 	var session page.Session
 	var run struct{ Outline *exhibit }
 	for op := "open"; run.Outline == nil; op = "extend" {
@@ -82,6 +88,7 @@ func newExhibit(name string, file []byte) (*exhibit, error) {
 	} {
 		p.File = fmt.Sprintf("posters/%s-%d.svg", name, i)
 		look := map[string]any{"op": "look", "moment": e.Opening, "width": p.Width, "height": 270, "dark": p.Dark, "svg": true}
+		maps.Copy(look, gaze)
 		if err := ask(&session, look, nil, &p); err != nil {
 			return nil, err
 		}

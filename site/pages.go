@@ -20,7 +20,7 @@ type document struct {
 // link is an entry of the header.
 type link struct{ Name, Path string }
 
-var header = []link{{"Lessons", "lessons/"}, {"Scenarios", "scenarios/"}, {"Compare", "compare/"}, {"Design", "design/"}}
+var header = []link{{"Lessons", "lessons/"}, {"Scenarios", "scenarios/"}, {"Reasons", "reasons/"}, {"Compare", "compare/"}, {"Design", "design/"}}
 
 type scenarioData struct {
 	*exhibit

@@ -49,12 +49,16 @@ func assemble(programs Files, own ...Scenario) (Files, error) {
 	if err != nil {
 		return nil, err
 	}
+	reference, err := reasonPages(assets)
+	if err != nil {
+		return nil, err
+	}
 	folder := "assets/" + assets.hash() + "/"
 	files := Files{}
 	for name, data := range assets {
 		files[folder+name] = data
 	}
-	for _, p := range append(pages(exhibits), course...) {
+	for _, p := range slices.Concat(pages(exhibits), course, reference) {
 		if files[p.Path+"index.html"], err = p.render(folder); err != nil {
 			return nil, err
 		}

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -72,7 +71,7 @@ func (r *report) explanation(s *core.Scenario, e core.Explanation) {
 	r.idleNodes(e.IdleNodes)
 	r.heading("Its story", len(e.Story) > 0)
 	for _, chapter := range e.Story {
-		r.paragraph("  "+wallClock(s, &chapter.At)+"  ", strings.TrimSpace(chapter.Event+" "+chapter.Change))
+		r.paragraph("  "+wallClock(s, &chapter.At)+"  ", chapter.Summary)
 	}
 	r.notes(e.Notes)
 }
@@ -148,60 +147,5 @@ func (r *report) paragraph(lead, text string) {
 	}
 	if gap != "" {
 		r.line("%s", line)
-	}
-}
-
-func reasonCommand() *cobra.Command {
-	cmd := &cobra.Command{
-		Use:   "reason CODE",
-		Short: "Say what a pending reason means",
-		Long:  "Say what a pending reason means.\n\nCODE may be in any case, or a whole line of squeue in quotes.",
-		Example: `  whywait reason QOSMaxCpuPerUserLimit
-  whywait reason "4711 batch align ana PD 0:00 2 (Priority)"
-  whywait reason Priority --scenario | whywait explain - 3`,
-		Args: func(cmd *cobra.Command, args []string) error { return needs("CODE")(cmd, args[:min(len(args), 1)]) },
-	}
-	asJSON := jsonFlag(cmd)
-	asScenario := cmd.Flags().Bool("scenario", false, "print a small scenario that produces the reason")
-	cmd.MarkFlagsMutuallyExclusive("json", "scenario")
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		pasted := strings.Join(args, " ")
-		found, nearest := core.FindReasons(pasted)
-		var out report
-		switch {
-		case found == nil:
-			codes := make([]string, len(nearest))
-			for i, near := range nearest {
-				codes[i] = near.Code
-			}
-			return fmt.Errorf("%.100q holds no known pending reason; the nearest are %s", pasted, strings.Join(codes, ", "))
-		case *asJSON:
-			return printJSON(cmd, map[string]any{"reasons": found})
-		case *asScenario:
-			out.WriteString(found[0].Scenario)
-			found = nil
-		}
-		for i, reason := range found {
-			if i > 0 {
-				out.line("")
-			}
-			out.reason(reason)
-		}
-		return out.print(cmd)
-	}
-	return cmd
-}
-
-func (r *report) reason(reason core.Reason) {
-	r.line("%s: %s", reason.Code, reason.Title)
-	r.line("")
-	r.paragraph("", reason.Meaning)
-	for _, section := range [][2]string{{"Does waiting clear it?", reason.Waiting}, {"What you can do", reason.User}, {"What an administrator can do", reason.Admin}} {
-		r.heading(section[0], true)
-		r.paragraph("  ", section[1])
-	}
-	r.heading("To look further", true)
-	for _, command := range reason.Look {
-		r.line("  %s", command)
 	}
 }

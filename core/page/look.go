@@ -75,6 +75,9 @@ func look(c *call, g gaze) (*sight, error) {
 		Queue: queueOf(frame, cycle, drawn), Last: w.Now >= r.end && frame.Moment.Step >= len(frame.Steps)-1,
 	}
 	s.Heading, s.Sentence = caption(frame, s.Last, r.words())
+	if why := r.inTheWay(w, g.Selected); why != nil && frame.Step() == nil {
+		s.Heading, s.Sentence = "Why job "+selected.ID+" waits", why.Text
+	}
 	s.Listings = r.listings(frame, drawn)
 	if selected != nil {
 		s.Job = cardOf(w, selected, drawn, r.words())
@@ -98,6 +101,7 @@ func (r *run) options(frame sim.Frame, g gaze) scene.Options {
 	}
 	return scene.Options{
 		Width: max(g.Width, 200), MaxHeight: g.Height, View: view, Dark: g.Dark, NoLegend: g.NoLegend, Selected: find(frame.World, g.Selected),
+		Blocked: r.inTheWay(frame.World, g.Selected),
 	}
 }
 

@@ -20,6 +20,7 @@ type run struct {
 	framing scene.Framing
 	end     clock.Time
 	recent  sim.Frame // hovering and zooming ask for the same one again
+	explaining
 }
 
 func (r *run) frame(m sim.Moment) sim.Frame {
@@ -106,6 +107,7 @@ func extend(c *call, _ struct{}) (progress, error) {
 	}
 	r.end = max(r.replay.Final().Now, r.file.Now)
 	r.framing = scene.Fit(r.replay, r.file.Now)
+	c.runs[c.Run].endInquiry()
 	c.runs[c.Run] = r
 	delete(c.loading, c.Run)
 	return progress{1, r.outline()}, nil

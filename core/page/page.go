@@ -29,6 +29,12 @@ var handlers = map[string]handler{
 	"move":   handle(move),
 	"point":  handle(point),
 
+	"explain": handle(inquire),
+	"search":  handle(search),
+	"try":     handle(tryRemedy),
+	"idle":    handle(idleNodes),
+	"reason":  handle(findReason),
+
 	"compare": handle(compare),
 	"abreast": handle(abreast),
 

@@ -113,6 +113,9 @@ func (t Time) Digits() string {
 	return fmt.Sprintf("%d:%02d", m, s)
 }
 
+// HMS writes a span as hours, minutes and seconds, which Slurm, Torque and people all read alike.
+func (t Time) HMS() string { return fmt.Sprintf("%d:%02d:%02d", t/Hour, t%Hour/Minute, t%Minute) }
+
 // Calendar is the wall clock at time 0, as Unix time. It knows no zones and no summer time.
 type Calendar int64
 

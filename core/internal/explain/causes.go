@@ -68,7 +68,7 @@ var phrases = map[sim.Cause]func(wording) finding{
 		return w.say(unseen, "the scheduler skips it", "The scheduler skips %s, because the setting %s=%d caps how many jobs it looks at, and others have used that up.", w.Name, w.Want)
 	},
 	maui.BeyondDepth: func(w wording) finding {
-		return w.unreached("the setting BACKFILLDEPTH lets it try only the first %s", text.Count(w.Want, "job"))
+		return w.unreached("the setting BACKFILLDEPTH lets it try only the %s", first(w.Want, "job"))
 	},
 	maui.Barred: func(w wording) finding { return w.unreached("its QOS, %s, is barred from backfill", w.mask(w.Name)) },
 
@@ -84,7 +84,7 @@ var phrases = map[sim.Cause]func(wording) finding{
 	cause.MayNotReserve: func(w wording) finding { return w.unprotected("the setting %s forbids that", w.Name) },
 	maui.NoReservations: func(w wording) finding { return w.unprotected("the setting %s forbids that", w.Name) },
 	maui.DepthSpent: func(w wording) finding {
-		f := w.unprotected("Maui does that for only the first %s (RESERVATIONDEPTH)", text.Count(w.Want, "waiting job"))
+		f := w.unprotected("Maui does that for only the %s (RESERVATIONDEPTH)", first(w.Want, "waiting job"))
 		f.gravity = inLine // the lot of most jobs under Maui
 		return f
 	},
@@ -112,6 +112,11 @@ func (w wording) setting() string {
 		cause.BeyondWindow: "bf_window", cause.GivenUp: "bf_window", cause.TableFull: "bf_node_space_size", cause.CycleAbandoned: "bf_continue",
 		cause.Deadlock: "hetjob deadlock", maui.BackfillOff: "BACKFILLPOLICY NONE", maui.BackfillGreedy: "BACKFILLPOLICY GREEDY",
 	}[w.Cause], w.Name)
+}
+
+// first is "first job" or "first 3 jobs".
+func first(n int64, noun string) string {
+	return "first " + strings.TrimPrefix(text.Count(n, noun), "1 ")
 }
 
 func (w wording) unreached(why string, args ...any) finding {
@@ -144,7 +149,7 @@ func (w wording) behind() finding {
 
 func (w wording) held() finding {
 	why, known := map[string]string{
-		"JobHeldUser":    "on its owner's behalf, and the scheduler ignores it until it is released",
+		"JobHeldUser":    "by its owner, or by a tool of theirs, and the scheduler ignores it until it is released",
 		"JobHeldAdmin":   "by an administrator, and only an administrator can release it",
 		"InvalidAccount": "because its owner no longer belongs to its account",
 		"InvalidQOS":     "because its owner may no longer use its QOS",
@@ -152,7 +157,7 @@ func (w wording) held() finding {
 	if !known {
 		why = "because the reservation that it asked for has ended"
 	}
-	return w.say(leftOut, "it is on hold", "%s is on hold %s.", why)
+	return w.say(leftOut, "it is on hold", "%s has been put on hold %s.", why)
 }
 
 func (w wording) depends() finding {

@@ -17,6 +17,7 @@ import (
 	"whywait/core/internal/reason"
 	"whywait/core/internal/scenario"
 	"whywait/core/internal/sim"
+	"whywait/core/internal/slurm/cause"
 )
 
 // The verdicts.
@@ -162,6 +163,8 @@ func (q *Inquiry) conclude() {
 		q.Verdict, q.Headline = Never, "It never started"
 	case !waits:
 		q.Verdict, q.Headline = Wait, "Its wait is over"
+	case q.forecast == clock.Never && q.awaitsFailure():
+		q.Verdict, q.Headline = Never, "It will start only if another job fails"
 	case q.forecast == clock.Never:
 		q.Verdict, q.Headline = Never, "As things stand, it will never start"
 	case byUser:
@@ -169,42 +172,55 @@ func (q *Inquiry) conclude() {
 	default:
 		q.Verdict, q.Headline = Wait, "It will start: just wait"
 	}
-	q.Summary = strings.TrimSpace(q.Summary + " " + q.outlook())
+	q.Summary = strings.TrimSpace(q.Summary + " " + q.outlook(q.Remedies))
 	q.Reply = q.reply()
 }
 
+// awaitsFailure says that the job is to run if another fails, which no forecast assumes.
+func (d *dossier) awaitsFailure() bool {
+	return slices.ContainsFunc(d.Steps, func(s sim.Step) bool {
+		return s.Cause == cause.Depends && s.Name == "afternotok" && s.Text == "Dependency"
+	})
+}
+
 // outlook is the last sentence of the summary.
-func (q *Inquiry) outlook() string {
+func (q *Inquiry) outlook(best []Remedy) string {
 	if q.job.State != sim.Pending || q.job.Unexplained {
 		return ""
 	}
 	sentence := "It should start " + q.when(q.forecast)
 	if q.forecast == clock.Never {
 		sentence = "Waiting will not help"
+		if q.awaitsFailure() {
+			sentence = "If that job succeeds, waiting will not help"
+		}
 	}
-	switch best := q.Remedies; {
+	switch {
 	case len(best) == 0 && q.imminent():
 		return sentence + "."
 	case len(best) == 0 && q.forecast == clock.Never:
-		return sentence + ", and nor does any change that was tried."
+		return sentence + ", and no change that you can make was found to start it."
 	case len(best) == 0:
-		return sentence + ", and no change that was tried makes that sooner."
+		return sentence + ", and no change that you can make was found to bring that forward."
 	default:
 		who := map[string]string{user: "you", admin: "an administrator were to"}[best[0].Who]
 		return fmt.Sprintf("%s, but if %s %s, it starts %s.", sentence, who, best[0].change.What, q.when(clock.Time(best[0].Start)))
 	}
 }
 
-// when is "at 13:00, in 4 h", rounded as one would say it.
+// when is "at 13:00 (in 4 h)", rounded as one would say it.
 func (r *Review) when(t clock.Time) string {
-	switch wait := t - r.w.Now; {
-	case wait <= clock.Minute:
+	wait, unit, at := t-r.w.Now, clock.Minute, "at"
+	if wait <= clock.Minute {
 		return "within a minute"
-	case wait < clock.Day:
-		return fmt.Sprintf("at %s (in %s)", r.minute(t), ((wait + 30) / clock.Minute * clock.Minute).Words())
-	default:
-		return fmt.Sprintf("on %s (in %s)", r.minute(t), ((wait + 1800) / clock.Hour * clock.Hour).Words())
 	}
+	if wait >= clock.Day {
+		unit = clock.Hour
+	}
+	if r.w.Calendar.Floor(t, clock.Day) > r.w.Now {
+		at = "on"
+	}
+	return fmt.Sprintf("%s %s (in %s)", at, r.minute(t), ((wait + unit/2) / unit * unit).Words())
 }
 
 // minute is the wall clock without its seconds, which no forecast is good for.

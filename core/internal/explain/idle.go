@@ -40,13 +40,21 @@ func (r *Review) Idle() []IdleNode {
 	}
 	return r.byIdleNode(func(node int) (string, []string) {
 		why, settled := r.whyIdle(node, len(waiting))
+		if settled {
+			return why, nil
+		}
 		var jobs []string
+		barred := map[string][]int{}
 		for i, job := range asked {
-			if !settled {
-				jobs = append(jobs, fmt.Sprintf("For job %s: %s.", r.w.Jobs[job].ID, bars[i](node)))
+			bar := bars[i](node)
+			if barred[bar] = append(barred[bar], job); len(barred[bar]) == 1 {
+				jobs = append(jobs, bar)
 			}
 		}
-		if more := len(waiting) - len(asked); more > 0 && !settled {
+		for i, bar := range jobs {
+			jobs[i] = fmt.Sprintf("For %s: %s.", r.Jobs(barred[bar]...), bar)
+		}
+		if more := len(waiting) - len(asked); more > 0 {
 			jobs = append(jobs, fmt.Sprintf("And %s further back.", text.Count(more, "job")))
 		}
 		return why, jobs
@@ -99,10 +107,13 @@ func (d *dossier) bars() func(node int) string {
 			w.subject = p.job
 		}
 	}
-	otherwise := "it would do, but " + cmp.Or(d.findings(w)[0].short, "something else is in the way")
+	gravest := cmp.Or(d.findings(w)[0].short, "something else is in the way")
 	return func(node int) string {
 		if _, within := slices.BinarySearch(d.Diagnosis.Nodes, node); d.Diagnosis.Nodes != nil && !within {
 			return "outside its partition"
+		}
+		if slices.Contains(d.job.PlannedNodes, node) && w.subject != d.job {
+			return "promised to this job, which waits for the rest of its hetjob"
 		}
 		for _, o := range slices.Backward(obstacles) {
 			if _, hit := slices.BinarySearch(o.nodes, node); hit && o.kind != sim.ByJob {
@@ -110,15 +121,18 @@ func (d *dossier) bars() func(node int) string {
 				return w.state(o)
 			}
 		}
-		return otherwise
+		if slices.Contains(d.job.PlannedNodes, node) {
+			return "promised to this job, but " + gravest
+		}
+		return "suitable, but " + gravest
 	}
 }
 
 // byIdleNode asks about each idle node, and groups those that get the same answer.
 func (r *Review) byIdleNode(ask func(node int) (string, []string)) []IdleNode {
 	groups, places := []IdleNode{}, map[string]int{}
-	for node, busy := range r.busy {
-		if busy {
+	for node, used := range r.used {
+		if used > 0 {
 			continue
 		}
 		why, jobs := ask(node)

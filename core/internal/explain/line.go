@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -79,22 +80,24 @@ func (d *dossier) priorities(ahead *sim.Job) []Factor {
 		*row("total").Ahead = ahead.Priority
 	}
 	row("total").Own = d.job.Priority
+	if len(rows) == 2 && rows[0].Name == "order of arrival" {
+		return rows[1:]
+	}
 	return rows
 }
 
 // lead ends a sentence with why the job ahead is ahead.
 func lead(rows []Factor) string {
-	if len(rows) < 2 {
+	gap := func(f Factor) int64 { return *f.Ahead - f.Own }
+	last := len(rows) - 1
+	switch {
+	case last >= 0 && gap(rows[last]) < 0:
+		return ", whose partition or reservation goes first whatever the priority"
+	case last < 1 || gap(rows[last]) == 0:
 		return ", which came first"
 	}
-	gap := func(f Factor) int64 { return *f.Ahead - f.Own }
-	widest := slices.MaxFunc(rows[:len(rows)-1], func(a, b Factor) int { return int(max(min(gap(a)-gap(b), 1), -1)) })
-	switch total := gap(rows[len(rows)-1]); {
-	case total == 0 || widest.Name == "order of arrival" && total > 0:
-		return ", which came first"
-	case total < 0:
-		return ", whose partition or reservation goes first whatever the priority"
-	case gap(widest) <= 0:
+	widest := slices.MaxFunc(rows[:last], func(a, b Factor) int { return cmp.Compare(gap(a), gap(b)) })
+	if gap(widest) <= 0 {
 		return ", whose priority is higher"
 	}
 	return ", whose priority is higher, mostly by the factor “" + widest.Name + "”"

@@ -36,6 +36,8 @@ func (d *dossier) obstacles(p part) (all []obstacle, tried bool) {
 	for i, b := range blockers {
 		if b.Kind == sim.ByJob && d.w.Jobs[b.Job].State == sim.Pending {
 			blockers[i].Kind, blockers[i].Name = sim.ByPlan, "" // it started in the rehearsal
+		} else if b.Kind == sim.ByJob && (b.Name == "node" || b.Name == "CPUs") {
+			blockers[i].Name = "" // just busy
 		}
 	}
 	// The main scheduler keeps whole partitions for a job, of which backfill frees all but the planned nodes.
@@ -53,11 +55,23 @@ func (d *dossier) obstacles(p part) (all []obstacle, tried bool) {
 	for i := range all {
 		all[i].nodes = union(all[i].nodes)
 	}
-	slices.SortStableFunc(all, func(a, b obstacle) int { return slices.Index(sorts, a.kind) - slices.Index(sorts, b.kind) })
+	slices.SortStableFunc(all, func(a, b obstacle) int { return d.rank(a) - d.rank(b) })
 	return all, tried
 }
 
-// noRoom tells the first obstacle in one sentence, after the next if that has other nodes. Each
+// rank puts first what an onlooker cannot see: why CPUs that are free may not be had.
+func (d *dossier) rank(o obstacle) int {
+	rank := 2 * slices.Index(sorts, o.kind)
+	switch {
+	case o.kind == sim.ByPlan && !slices.ContainsFunc(o.nodes, func(node int) bool { return d.used[node] < d.w.Nodes[node].CPUs }):
+		return 2 * len(sorts)
+	case o.kind == sim.ByJob && o.name != "", o.kind == sim.ByReservation && len(o.nodes) >= len(d.Diagnosis.Nodes):
+		return rank - 1
+	}
+	return rank
+}
+
+// noRoom tells the first obstacle in one sentence, after a plain one that has other nodes. Each
 // of the rest has a sentence of its own.
 func (w wording) noRoom(obstacles []obstacle) []finding {
 	needs := "%s needs " + w.Size(w.subject)
@@ -69,12 +83,15 @@ func (w wording) noRoom(obstacles []obstacle) []finding {
 		f.blockers = named(sim.ByRequest, "size")
 		return []finding{f}
 	}
-	first, rest := obstacles[0], obstacles[1:]
+	first, rest := obstacles[0], slices.Clone(obstacles[1:])
 	clause, blockers := w.clause(first), first.blockers
-	if len(rest) > 0 && len(union(first.nodes, rest[0].nodes)) > len(first.nodes) {
-		clause, blockers, rest = w.clause(rest[0])+", and "+clause, slices.Concat(blockers, rest[0].blockers), rest[1:]
+	if i := slices.IndexFunc(rest, func(o obstacle) bool {
+		return o.kind != sim.ByPlan && o.kind != sim.ByReservation && len(union(first.nodes, o.nodes)) > len(first.nodes)
+	}); i >= 0 {
+		clause, blockers = w.clause(rest[i])+", and "+clause, slices.Concat(blockers, rest[i].blockers)
+		rest = slices.Delete(rest, i, i+1)
 	}
-	lead := w.say(noRoom, "it needs "+w.Size(w.subject)+" at once, and the rest is not free", needs+", but %s.", clause)
+	lead := w.say(noRoom, "it needs "+w.Size(w.subject)+" at once, and not that much is free", needs+", but %s.", clause)
 	lead.blockers = blockers
 	findings := []finding{lead}
 	for _, o := range rest {
@@ -89,7 +106,7 @@ func (w wording) clause(o obstacle) string {
 		return "that is more than it may ever be given"
 	}
 	idle := ""
-	if (o.kind == sim.ByPlan || o.kind == sim.ByReservation) && !slices.ContainsFunc(o.nodes, func(node int) bool { return w.busy[node] }) {
+	if (o.kind == sim.ByPlan || o.kind == sim.ByReservation) && !slices.ContainsFunc(o.nodes, func(node int) bool { return w.used[node] > 0 }) {
 		idle = ", though idle,"
 	}
 	subject := w.Namer.Nodes(o.nodes)
@@ -121,13 +138,13 @@ func (w wording) state(o obstacle) string {
 	feature, lacked := strings.CutPrefix(o.name, maui.LacksFeature)
 	switch {
 	case lacked:
-		return "without the feature " + feature + " that it asks for"
+		return "missing the feature " + feature + " that it asks for"
 	case o.name == maui.OtherHost || o.name == "--nodelist":
 		return "not among the nodes that it names"
 	case strings.HasPrefix(o.name, "--"):
 		return "ruled out by its " + o.name
 	}
-	return "without enough " + resource(o.name) + " for it, even when empty"
+	return "short of " + resource(o.name) + " for it even when empty"
 }
 
 func resource(name string) string {
@@ -136,11 +153,10 @@ func resource(name string) string {
 
 func (w wording) occupied(o obstacle) string {
 	jobs := w.Namer.Jobs(jobsOf(o.blockers)...)
-	switch o.name {
-	case "", "node", "CPUs":
+	if o.name == "" {
 		return "busy with " + jobs + w.until(o, " at the latest")
 	}
-	return fmt.Sprintf("out of %s, though CPUs are free: too much is held by %s", resource(o.name), jobs)
+	return fmt.Sprintf("short of %s, though CPUs are free, because of what is held by %s", resource(o.name), jobs)
 }
 
 // until is when an obstacle ends, if all of it ends at one time.
@@ -154,9 +170,12 @@ func (w wording) until(o obstacle, caveat string) string {
 
 // promisees names the jobs of some plans, each with its nodes if they are few and differ.
 func (w wording) promisees(o obstacle) string {
+	if w.job.Leader != sim.NoJob && !slices.ContainsFunc(o.blockers, func(b sim.Blocker) bool { return w.w.Jobs[b.Job].Leader != w.job.Leader }) {
+		return "the other parts of its hetjob"
+	}
 	var each []string
 	for _, b := range o.blockers {
-		if len(o.blockers) > 3 || len(b.Nodes) == len(o.nodes) {
+		if len(o.blockers) > 3 || len(b.Nodes) >= len(o.nodes) {
 			return w.Namer.Jobs(jobsOf(o.blockers)...)
 		}
 		each = append(each, fmt.Sprintf("%s (%s)", w.Namer.Jobs(b.Job), w.Namer.Nodes(b.Nodes)))
@@ -188,17 +207,20 @@ func (w wording) stalledHetjobs(obstacles []obstacle) (findings []finding) {
 		}
 	}
 	for _, step := range w.steps {
-		holders := jobsOf(step.Blockers)
-		if step.Cause != cause.HetjobWaits || slices.Contains(step.Jobs, w.job.Index) || len(union(holders, planned)) == len(holders)+len(planned) {
+		if step.Cause != cause.HetjobWaits || slices.Contains(step.Jobs, w.job.Index) {
+			continue
+		}
+		holders := slices.DeleteFunc(jobsOf(step.Blockers), func(job int) bool { return !slices.Contains(step.Jobs, job) || !slices.Contains(planned, job) })
+		if len(holders) == 0 {
 			continue
 		}
 		when := "finds room"
 		if step.At < clock.Never {
 			when += " at " + w.minute(step.At)
 		}
-		findings = append(findings, finding{gravity: stalled, blockers: step.Blockers, text: narrate.Capital(fmt.Sprintf(
-			"%s can start only when its part %s %s, but Slurm keeps nodes idle for %s all the same.",
-			w.Namer.Jobs(step.Jobs...), w.w.Jobs[step.Job].ID, when, w.Namer.Jobs(holders...)))})
+		findings = append(findings, finding{gravity: stalled, text: fmt.Sprintf(
+			"The parts of %s must all start together, which they cannot until %s %s, yet Slurm already keeps nodes for %s.",
+			w.Namer.Jobs(step.Jobs...), w.Namer.Jobs(step.Job), when, w.Namer.Jobs(holders...))})
 	}
 	return findings
 }

@@ -2,6 +2,7 @@ package explain
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"whywait/core/internal/sim"
@@ -22,11 +23,12 @@ func (q *Inquiry) reply() string {
 	if q.job.Unexplained {
 		return out.String()
 	}
-	fmt.Fprintf(&out, "- %s\n\n%s\n", q.Line.Summary, w.maskPlaces(q.outlook()))
-	for _, r := range q.Remedies {
-		if r.Who != user || w.maskPlaces(r.Summary) != r.Summary {
-			continue
-		}
+	remedies := slices.DeleteFunc(slices.Clone(q.Remedies), func(r Remedy) bool {
+		// A partition or a QOS may be called after its owner.
+		return r.Who != user || (r.topic == sim.OfPlace && w.mask(r.change.What) != r.change.What)
+	})
+	fmt.Fprintf(&out, "- %s\n\n%s\n", q.Line.Summary, q.outlook(remedies))
+	for _, r := range remedies {
 		fmt.Fprintf(&out, "\n%s\n    %s\n", r.Summary, strings.Join(r.Do, "\n    "))
 		if r.Warning != "" {
 			fmt.Fprintf(&out, "%s\n", r.Warning)
@@ -42,17 +44,4 @@ func (q *Inquiry) shownReason(w wording) string {
 		return q.ReasonCode
 	}
 	return w.mask(q.job.Reason)
-}
-
-// maskPlaces hides a partition, QOS or queue that a remedy names, if it is called after another user.
-func (w wording) maskPlaces(sentence string) string {
-	before, after, found := strings.Cut(sentence, "move it to the ")
-	if !found {
-		before, after, found = strings.Cut(sentence, "Move it to the ")
-	}
-	name, _, _ := strings.Cut(after[strings.Index(after, " ")+1:], ",")
-	if !found || w.mask(name) == name {
-		return sentence
-	}
-	return before + sentence[len(before):len(sentence)-len(after)] + strings.Replace(after, name, w.mask(name), 1)
 }

@@ -14,19 +14,21 @@ type Review struct {
 	w     *sim.World
 	steps []sim.Step // of one rehearsal
 	queue []int      // the jobs in line, in their order
-	busy  []bool     // for each node
+	used  []int      // the CPUs of each node
 }
 
 // NewReview takes over a run that rests at the moment in question.
 func NewReview(run *sim.Sim) *Review {
-	r := &Review{Namer: narrate.NamerOf(run.World), run: run, w: run.World, busy: make([]bool, len(run.World.Nodes))}
+	r := &Review{Namer: narrate.NamerOf(run.World), run: run, w: run.World, used: make([]int, len(run.World.Nodes))}
 	r.steps = rehearse(run.Forecast())
 	if i := slices.IndexFunc(r.steps, func(step sim.Step) bool { return step.Kind == sim.CycleBegan }); i >= 0 {
 		r.queue = r.steps[i].Jobs
 	}
 	for _, job := range r.w.Jobs {
 		for _, share := range job.Shares {
-			r.busy[share.Node] = r.busy[share.Node] || job.State == sim.Running
+			if job.State == sim.Running {
+				r.used[share.Node] += share.CPUs
+			}
 		}
 	}
 	return r
@@ -109,11 +111,16 @@ func (d *dossier) has(steps []sim.Step, kinds ...sim.Kind) bool {
 	return slices.ContainsFunc(steps, func(step sim.Step) bool { return step.Job == d.job.Index && slices.Contains(kinds, step.Kind) })
 }
 
-// InTheWay is who keeps a waiting job from starting, for a picture to light up.
-func (r *Review) InTheWay(job int) []sim.Blocker {
-	if job >= len(r.w.Jobs) {
-		return nil
-	}
+// InTheWay is all that keeps a job waiting, as one step for a picture to draw. That is a trial at
+// the present if the job finds no room. Its Text is the gravest cause.
+func (r *Review) InTheWay(job int) sim.Step {
 	d := r.dossier(r.w.Jobs[job])
-	return blockersOf(d.findings(d.wording(false)))
+	findings := d.findings(d.wording(false))
+	step := sim.Step{Kind: sim.Passed, Job: job, Blockers: blockersOf(findings), Text: findings[0].text}
+	for _, trial := range d.allSteps() {
+		if trial.Kind == sim.Rejected && trial.Job == job && trial.At <= r.w.Now {
+			step.Kind, step.At, step.Until, step.Nodes = trial.Kind, trial.At, trial.Until, trial.Nodes
+		}
+	}
+	return step
 }

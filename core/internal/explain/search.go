@@ -28,6 +28,7 @@ type Remedy struct {
 	Warning string   `json:"warning,omitempty"`
 
 	change  sim.Change
+	topic   sim.Topic
 	drastic bool // it leaves a tenth or less of what the job asked for
 }
 
@@ -42,10 +43,10 @@ type Safeguard struct {
 const worthwhile = clock.Minute
 
 var warnings = map[sim.Topic]string{
-	sim.OfTime:       "A job is killed when it reaches its limit, so do this only if the work fits. Once the job runs, you cannot raise the limit again.",
+	sim.OfTime:       "A job is killed when it reaches its limit, so do this only if the work fits. Once the job is running, you cannot raise the limit again.",
 	sim.OfSize:       "The same work may then take longer, and the script must not count on the old size.",
 	sim.OfMemory:     "A job that uses more memory than it asked for may be killed.",
-	sim.OfPlace:      "Other limits, prices or preemption may apply there.",
+	sim.OfPlace:      "Your site may keep that for some groups or purposes, and other prices or preemption may apply there.",
 	sim.OfConstraint: "Do this only if the job really can run on the other nodes.",
 	sim.OfDependency: "The job then runs without the results that it was waiting for.",
 }
@@ -121,7 +122,7 @@ func (q *Inquiry) try(option sim.Option, amount int64, by clock.Time) *Remedy {
 
 func proposal(option sim.Option, amount int64) *Remedy {
 	change := option.Change(amount)
-	r := &Remedy{Who: user, Do: change.Do, Set: change.Set, Warning: warnings[option.Topic], change: change}
+	r := &Remedy{Who: user, Do: change.Do, Set: change.Set, Warning: warnings[option.Topic], change: change, topic: option.Topic}
 	if option.Admin {
 		r.Who = admin
 	}
@@ -233,7 +234,7 @@ func afterUnlocking(options []sim.Option) (combined []sim.Option) {
 func (q *Inquiry) safeguard(option sim.Option) {
 	r := proposal(option, 0)
 	if run, err := q.Forecast(r); err == nil && !q.has(q.steps, sim.Planned) && q.has(rehearse(run), sim.Planned) {
-		summary := narrate.Capital(r.change.What) + ", and nodes are kept for it, so that later jobs cannot delay it."
+		summary := narrate.Capital(r.change.What) + ". It starts no sooner in this forecast, but it gets a plan, so that later jobs cannot delay it."
 		q.Safeguards = append(q.Safeguards, Safeguard{summary, r.Set})
 	}
 }

@@ -1,12 +1,14 @@
 package explain
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"whywait/core/internal/clock"
 	"whywait/core/internal/cluster"
+	"whywait/core/internal/maui"
 	"whywait/core/internal/narrate"
 	"whywait/core/internal/sim"
 	"whywait/core/internal/slurm/cause"
@@ -19,8 +21,8 @@ type Chapter struct {
 	Clock         string `json:"clock"`
 	Reason        string `json:"reason"`
 	ExpectedStart *int64 `json:"expected_start_s"`
-	Change        string `json:"change"`
-	Event         string `json:"event"` // that moved it; empty if only the scheduler's round did
+	Event         string `json:"event"` // that moved it; empty if only a round of the scheduler did
+	Summary       string `json:"summary"`
 }
 
 // mostChapters is how long a story may be. A longer one loses its middle.
@@ -55,7 +57,8 @@ func (q *Inquiry) tellStory() {
 		t.events, t.seen = t.events[t.seen:], 0
 	}
 	if t.omitted > 0 {
-		q.Story[mostChapters/4].Change = fmt.Sprintf("(%s left out.) %s", text.Count(t.omitted, "change"), q.Story[mostChapters/4].Change)
+		gap := &q.Story[mostChapters/4]
+		gap.Summary = fmt.Sprintf("(%s left out.) %s", text.Count(t.omitted, "earlier change"), gap.Summary)
 	}
 	if t.lastCut != clock.Never && q.job.State == sim.Pending {
 		for _, step := range about(q.replay.At(sim.Moment{Time: t.lastCut, Step: sim.AllSteps}).Steps, q.Proxy) {
@@ -82,13 +85,18 @@ func (t *teller) hear(step sim.Step) {
 func (t *teller) note(job *sim.Job) {
 	was, now := t.was, t.past.Now
 	t.was = *job
-	chapter := Chapter{At: int64(now), Clock: t.Namer.At(now), Reason: job.Reason, ExpectedStart: seconds(job.Expected), Change: t.change(&was, job)}
-	if chapter.Change == "" {
+	change := t.change(&was, job)
+	if change == "" {
 		return
 	}
+	chapter := Chapter{At: int64(now), Clock: t.Namer.At(now), Reason: job.Reason, ExpectedStart: seconds(job.Expected)}
 	if was.State != "" {
 		chapter.Event = t.mover(&was, job)
 	}
+	if chapter.Event != "" {
+		change += ", after " + chapter.Event
+	}
+	chapter.Summary = narrate.Capital(change) + "."
 	drifts := chapter.Event == "" && was.State == job.State && was.Reason == job.Reason && was.Expected != clock.Never
 	if drifts && t.drifting {
 		t.Story = t.Story[:len(t.Story)-1]
@@ -102,12 +110,12 @@ func (t *teller) change(was, job *sim.Job) string {
 	var changes []string
 	switch {
 	case was.State == "" && job.State == sim.Pending:
-		changes = []string{"it is submitted, and shows the reason " + job.Reason}
+		changes = []string{"it is submitted with the reason " + job.Reason}
 		was.Expected = clock.Never
 	case job.State == sim.Running && was.State != sim.Running:
-		return "It starts on " + t.Namer.Nodes(cluster.NodesOf(job.Shares)) + "."
+		return "it starts on " + t.Namer.Nodes(cluster.NodesOf(job.Shares))
 	case !job.Active():
-		return "It leaves the queue as " + string(job.State) + "."
+		return "it leaves the queue as " + string(job.State)
 	case job.State == sim.Running:
 		return ""
 	case was.State == sim.Running:
@@ -122,14 +130,11 @@ func (t *teller) change(was, job *sim.Job) string {
 	case old == clock.Never:
 		changes = append(changes, "it is expected to start at "+t.minute(next))
 	case next < old:
-		changes = append(changes, "its expected start moves forward to "+t.minute(next))
+		changes = append(changes, "its expected start is brought forward to "+t.minute(next))
 	default:
 		changes = append(changes, "its expected start slips to "+t.minute(next))
 	}
-	if changes == nil {
-		return ""
-	}
-	return narrate.Capital(strings.Join(changes, ", and ")) + "."
+	return strings.Join(changes, ", and ")
 }
 
 // mover names the event, of those that the scheduler had not yet answered, that bears most on the job.
@@ -142,14 +147,22 @@ func (t *teller) mover(was, job *sim.Job) string {
 			best, most = event, weight
 		}
 	}
-	if most == 0 {
+	// A job's first reason and first estimate come from a round that reaches it, whatever else happened.
+	first := job.State == sim.Pending && was.Expected == clock.Never && (was.Reason == job.Reason || was.Reason == "None" || t.past.Now <= job.Submit+5)
+	if most == 0 || (first && most < certain) {
 		return ""
 	}
-	return narrate.Capital(t.describe(best))
+	return t.describe(best)
 }
+
+// certain is the bearing of what was done to the job itself.
+const certain = 9
 
 // bearing is how likely an event is to have moved the job, or 0 if it cannot have.
 func (t *teller) bearing(event sim.Step, job *sim.Job, nodes []int, later bool) int {
+	if event.Cause == maui.DeferralOver {
+		return map[bool]int{true: certain}[event.Job == job.Index]
+	}
 	if event.Job == sim.NoJob || event.Kind == sim.Happened {
 		return 3
 	}
@@ -160,14 +173,14 @@ func (t *teller) bearing(event sim.Step, job *sim.Job, nodes []int, later bool) 
 	}
 	switch own := other.Command == job.Command; {
 	case own && (event.Kind == sim.Typed || event.Kind == sim.Requeued):
-		return 9
+		return certain
 	case event.Job == job.Index || (own && event.Kind != sim.Ended):
 		return 0
 	case event.Kind == sim.Typed:
 		return 3
 	case event.Kind == sim.Ended && !later:
 		return 4 + near
-	case event.Kind == sim.Submitted && other.Priority > job.Priority && job.Priority > 0:
+	case event.Kind == sim.Submitted && other.Index > job.Index && other.Priority > job.Priority && job.Priority > 0:
 		return 4
 	case event.Kind == sim.Submitted || job.State != sim.Pending || (other.Start <= job.Submit && other.Index < job.Index && event.Kind == sim.Started):
 		return 0
@@ -175,16 +188,27 @@ func (t *teller) bearing(event sim.Step, job *sim.Job, nodes []int, later bool) 
 	return 1 + near
 }
 
+// describe is a clause in the past tense.
 func (t *teller) describe(event sim.Step) string {
-	switch event.Kind {
-	case sim.Submitted:
-		return t.Namer.Jobs(event.Job) + " was submitted with a higher priority."
-	case sim.Started:
-		return t.Namer.Jobs(event.Job) + " started."
-	case sim.Typed:
-		return "someone typed “" + event.Text + "”."
-	case sim.Requeued:
-		return t.Namer.Jobs(event.Job) + " was stopped and requeued."
+	switch {
+	case event.Kind == sim.Typed:
+		return "the command “" + event.Text + "”"
+	case event.Cause == cause.Reordered:
+		return "new priorities put " + t.Namer.Jobs(event.Job) + " further ahead"
+	case event.Cause == maui.DeferralOver:
+		return "its deferral ran out"
+	case event.Kind == sim.Happened:
+		verb := map[sim.Cause]string{cause.ReservationBegins: "began", cause.ReservationEnds: "ended"}[event.Cause]
+		return "the reservation “" + event.Name + "” " + cmp.Or(verb, "was made")
 	}
-	return narrate.Sentence(t.past, event)
+	other := t.past.Jobs[event.Job]
+	verb := map[sim.Kind]string{
+		sim.Submitted: "was submitted with a higher priority", sim.Started: "started", sim.Requeued: "was stopped and requeued", sim.Ended: "ended",
+	}[event.Kind]
+	if event.Kind == sim.Ended && other.Start == clock.Never {
+		verb = "left the queue"
+	} else if early := other.Start + other.Limit - other.End; event.Kind == sim.Ended && early >= clock.Minute && other.Limit != clock.Never {
+		verb += " " + (early / clock.Minute * clock.Minute).Words() + " before its limit"
+	}
+	return t.Namer.Jobs(event.Job) + " " + verb
 }

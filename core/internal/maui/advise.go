@@ -69,7 +69,7 @@ func (s *Scheduler) Options(index int, steps []sim.Step) (options []sim.Option) 
 	if j.hold == UserHold {
 		options = append(options, sim.Command(sim.OfHold, false, "release the hold", "qrls "+j.ID))
 	}
-	options = append(options, sim.Shorter(j.Limit, 0, func(limit clock.Time) []string { return []string{qalter(j, "walltime="+walltime(limit))} })...)
+	options = append(options, sim.Shorter(j.Limit, 0, func(limit clock.Time) []string { return []string{qalter(j, "walltime="+limit.HMS())} })...)
 	options = append(options, s.smaller(j)...)
 	for _, queue := range s.server.QueueNames() {
 		if queue != j.request.Queue.Name {
@@ -81,10 +81,6 @@ func (s *Scheduler) Options(index int, steps []sim.Step) (options []sim.Option) 
 
 func qalter(j *job, resources string) string {
 	return "qalter -l " + text.ShellWord(resources) + " " + j.ID
-}
-
-func walltime(limit clock.Time) string {
-	return fmt.Sprintf("%d:%02d:%02d", limit/clock.Hour, limit%clock.Hour/clock.Minute, limit%clock.Minute)
 }
 
 // smaller has the changes to a request of one part.
@@ -146,7 +142,7 @@ func (s *Scheduler) settings(steps []sim.Step) (options []sim.Option) {
 	}
 	if blamed(DepthSpent, PassesDone) {
 		waiting := len(filter(s.seen(), (*job).ready))
-		options = append(options, sim.Setting("keep processors for every waiting job", fmt.Sprintf("RESERVATIONDEPTH=%d", waiting)))
+		options = append(options, sim.Setting("let every waiting job have a reservation", fmt.Sprintf("RESERVATIONDEPTH=%d", waiting)))
 	}
 	return options
 }

@@ -53,7 +53,7 @@ func (s *Scheduler) qmove(event *scenario.Event) error {
 // requestAgain has Torque check the job's request anew, in a queue and with some resources changed.
 func (s *Scheduler) requestAgain(event *scenario.Event, j *job, queue, resources string) error {
 	again := *event
-	again.Args = []string{"qsub", "-q", queue, "-l", "walltime=" + walltime(j.Limit)}
+	again.Args = []string{"qsub", "-q", queue, "-l", "walltime=" + j.Limit.HMS()}
 	if !strings.Contains(resources, "nodes=") && !strings.Contains(resources, "procs=") {
 		again.Args = append(again.Args, "-l", s.sizeOf(j.request))
 	}

@@ -33,6 +33,9 @@ type Reason struct {
 	Kin      string `json:"kin,omitempty"`
 }
 
+// Name is the reason as a queue prints it.
+func (r Reason) Name() string { return append(slices.Clip(r.Printed), r.Code)[0] }
+
 // entry is a Reason as the catalogue writes it.
 type entry struct {
 	Reason   `yaml:",inline"`

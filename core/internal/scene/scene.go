@@ -17,9 +17,10 @@ type Options struct {
 	MaxHeight float64 // of the rows of nodes together
 	View      View
 	Dark      bool
-	NoLegend  bool     // it stands under another picture that has one
-	Selected  *sim.Job // may be nil
-	Footnotes []string // for a picture that is seen without the page
+	NoLegend  bool      // it stands under another picture that has one
+	Selected  *sim.Job  // may be nil
+	Blocked   *sim.Step // what keeps it waiting; may be nil
+	Footnotes []string  // for a picture that is seen without the page
 }
 
 // Scene is a frame as it is drawn.
@@ -78,6 +79,7 @@ func Draw(frame sim.Frame, o Options) *Scene {
 	d.timeAxis()
 	d.closures()
 	d.trial()
+	d.blocked(o.Blocked)
 	d.jobs()
 	d.idleNotes()
 	height := d.line(CycleAt(frame), d.plot.bottom()+axisHeight)

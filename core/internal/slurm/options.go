@@ -66,7 +66,7 @@ func (c *controller) shorter(j *job) []sim.Option {
 	return sim.Shorter(longest.Limit, j.request.TimeMin, func(limit clock.Time) (commands []string) {
 		for _, part := range parts {
 			if part.Limit > limit {
-				commands = append(commands, update(part, "TimeLimit="+limit.Digits()))
+				commands = append(commands, update(part, "TimeLimit="+limit.HMS()))
 			}
 		}
 		return commands
@@ -85,9 +85,9 @@ func (c *controller) smaller(j *job) (options []sim.Option) {
 	}
 	fewer(r.MinNodes, insteadOf("node", r.MinNodes), func(n int64) string {
 		if tasks := max(int64(r.Tasks)*n/int64(r.MinNodes), n); r.Tasks > 0 {
-			return fmt.Sprintf("NumNodes=%d-%[1]d NumTasks=%d NumCPUs=%d", n, tasks, tasks*perTask)
+			return fmt.Sprintf("NumNodes=%d NumTasks=%d NumCPUs=%d", n, tasks, tasks*perTask)
 		}
-		return fmt.Sprintf("NumNodes=%d-%[1]d", n)
+		return fmt.Sprintf("NumNodes=%d", n)
 	})
 	switch {
 	case r.Tasks > max(r.MinNodes, 1):
@@ -193,7 +193,7 @@ func (c *controller) settings(j *job, steps []sim.Step) (options []sim.Option) {
 		case step.Cause == cause.NoBackfill:
 			offer("turn backfill on", "bf_interval", 30)
 		case step.Cause == cause.BeyondWindow || step.Cause == cause.GivenUp || step.Cause == cause.AfterComponent:
-			days := (min(step.At-c.w.Now, 30*clock.Day) + clock.Day - 1) / clock.Day
+			days := min((c.horizon(step)-c.w.Now)/clock.Day+1, 30)
 			offer("let backfill plan "+text.Count(int64(days), "day")+" ahead", "bf_window", int64(days*clock.Day/clock.Minute))
 		case name == "bf_max_job_test" || name == "bf_node_space_size":
 			// Each plan takes up to two places in the table, whose size follows bf_max_job_test.
@@ -213,4 +213,22 @@ func (c *controller) settings(j *job, steps []sim.Step) (options []sim.Option) {
 		offer("start a hetjob as soon as all its parts fit", "bf_hetjob_immediate", "yes")
 	}
 	return options
+}
+
+// horizon is the job's estimate, or else the last moment at which anything known gives nodes back.
+func (c *controller) horizon(step sim.Step) clock.Time {
+	if step.Cause == cause.BeyondWindow {
+		return step.At
+	}
+	last := c.w.Now + c.params.Window
+	for _, j := range c.running {
+		last = max(last, j.limitEnd())
+	}
+	for _, plan := range c.w.Plans {
+		last = max(last, plan.Until)
+	}
+	for i := range c.reservations {
+		last = max(last, c.reservations[i].endAt(c.w.Now))
+	}
+	return last
 }

@@ -31,7 +31,7 @@ func (s *Scheduler) Diagnose(index int) sim.Diagnosis {
 func (s *Scheduler) Options(index int, _ []sim.Step) []sim.Option {
 	job := s.w.Jobs[index]
 	update := "scontrol update JobId=" + job.ID
-	shorter := sim.Shorter(job.Limit, 0, func(limit clock.Time) []string { return []string{update + " TimeLimit=" + limit.Digits()} })
+	shorter := sim.Shorter(job.Limit, 0, func(limit clock.Time) []string { return []string{update + " TimeLimit=" + limit.HMS()} })
 	return append(shorter, sim.Fewer(sim.OfSize, 1, int64(job.CPUs-1), func(n int64) sim.Change {
 		return sim.Change{What: fmt.Sprintf("ask for %s instead of %d", text.Count(n, "CPU"), job.CPUs), Do: []string{fmt.Sprintf("%s NumCPUs=%d", update, n)}}
 	})...)

@@ -2,12 +2,14 @@
 // that to its parts. It fires "sight" after each, and on pausing. A Comparison puts several on one clock.
 import { Controls } from "./controls.js";
 import { darkScheme, find } from "./dom.js";
+import { bindIdleNodes } from "./evidence.js";
 import { bindGestures } from "./gestures.js";
 import { bindKeys, pictureKeys } from "./keys.js";
 import { Notices } from "./notices.js";
 import { Picture } from "./picture.js";
 import { Player } from "./player.js";
 import { Queue } from "./queue.js";
+import { Why } from "./why.js";
 
 /** @import {Engine, Source} from "./engine.js" */
 /** @import {Gaze, Move, Outline, Point, Sight} from "./types.js" */
@@ -63,6 +65,8 @@ export class Viewer extends EventTarget {
       this.#controls.showPlaying(playing);
       if (!playing) this.dispatchEvent(new Event("sight"));
     });
+    new Why(find(root, ".why"), this, engine);
+    bindIdleNodes(find(root, ".idle"), this, engine);
     bindGestures(this.#area, this);
     bindKeys(this.#area, pictureKeys, this);
     new ResizeObserver(() => this.show({}, 0)).observe(this.#area);

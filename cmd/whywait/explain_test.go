@@ -1,0 +1,58 @@
+package main
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func asked(stdin string, args ...string) (status int, stdout, stderr string) {
+	var out, errs strings.Builder
+	status = execute(args, strings.NewReader(stdin), &out, &errs)
+	return status, out.String(), errs.String()
+}
+
+func TestExplainAsTextJSONAndReply(t *testing.T) {
+	const command = "scontrol update JobId=2 TimeLimit=2:59:00"
+	_, text, _ := asked("", "explain", "maintenance-window", "2")
+	assert.Contains(t, text, "Verdict: change.")
+	assert.Contains(t, text, "\n      "+command+"\n")
+
+	_, reply, _ := asked("", "explain", "maintenance-window", "2", "--reply")
+	assert.True(t, strings.HasPrefix(reply, "At 09:00:30, job 2 was pending"), reply)
+
+	_, encoded, _ := asked("", "explain", "maintenance-window", "2", "--json")
+	var fields map[string]any
+	require.NoError(t, json.Unmarshal([]byte(encoded), &fields))
+	assert.Subset(t, fields, map[string]any{"id": "2", "at_s": 30.0, "verdict": "change", "reason": "ReqNodeNotAvail, Reserved for maintenance"})
+	assert.InDelta(t, 4*3600, fields["forecast_start_s"], 60)
+	assert.Subset(t, fields["remedies"].([]any)[0], map[string]any{"who": "user", "do": []any{command}})
+}
+
+func TestExplainANodeOrNothing(t *testing.T) {
+	_, text, _ := asked("", "explain", "hetjob-five-nodes", "n4")
+	assert.Contains(t, text, "n4: Promised to job 5+0")
+
+	status, _, message := asked("", "explain", "hetjob-five-nodes", "99")
+	assert.Equal(t, exitBadInput, status)
+	assert.Contains(t, message, "there is no job 99")
+}
+
+func TestReason(t *testing.T) {
+	_, text, _ := asked("", "reason", "71", "batch", "ana", "PD", "(jobhelduser)")
+	assert.Contains(t, text, "scontrol release JOBID")
+
+	_, scenario, _ := asked("", "reason", "Licenses", "--scenario")
+	_, queue, _ := asked(scenario, "queue", "-")
+	assert.Contains(t, queue, "Licenses")
+
+	status, _, message := asked("", "reason", "Resorces")
+	assert.Equal(t, exitBadInput, status)
+	assert.Contains(t, message, "the nearest are Resources, ")
+
+	status, _, _ = asked("", "reason")
+	assert.Equal(t, exitBadUsage, status)
+}

@@ -1,0 +1,35 @@
+package scene
+
+import (
+	"whywait/core/internal/sim"
+)
+
+// blocked lights up what keeps the selected job waiting, and frames where it would run if it started
+// now. A step that has obstacles of its own goes first, so that red never means two things at once.
+func (d *drawing) blocked(why *sim.Step) {
+	step := d.step
+	if why == nil || (step != nil && (len(step.Blockers) > 0 || step.Kind == sim.Rejected || step.Kind == sim.Surveyed)) {
+		return
+	}
+	d.step = why
+	defer func() { d.step = step }()
+	for i, blocker := range why.Blockers {
+		if blocker.Kind != sim.ByQueue {
+			d.obstacle(i, blocker)
+		}
+	}
+	var last rect
+	for i, b := range bandsOf(why.Nodes) {
+		if area := d.plot.area(b, why.At, why.Until); !area.empty() {
+			frame := d.theme.ghost(d.colors[why.Job])
+			last, frame.Fill = area.inset(-2, -1), 0
+			d.box(front, key("blocked", why.Job, i), last, frame)
+			d.covered = append(d.covered, last)
+		}
+	}
+	if !last.empty() {
+		text := d.world.Jobs[why.Job].ID + " now?"
+		x, y := d.beside(last, tagWidth(text))
+		d.covered = append(d.covered, d.tag("blocked tag", why.Job, x, y, text, d.colors[why.Job], d.theme.paper))
+	}
+}

@@ -1,0 +1,96 @@
+package schedulers
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"whywait/core/internal/clock"
+	"whywait/core/internal/explain"
+	"whywait/core/internal/scenario"
+	"whywait/core/internal/sim"
+)
+
+// foreseeable is a generated scenario in which, after the moment given, nothing is typed, and every
+// job runs to its limit. A forecast from then on must be the run itself.
+func foreseeable(t *testing.T, text string) (*scenario.Scenario, clock.Time) {
+	file, err := scenario.Parse([]byte(text))
+	require.NoError(t, err)
+	for i := range file.Timeline {
+		file.Timeline[i].Runs, file.Timeline[i].Exit = nil, 0
+	}
+	return file, file.Timeline[len(file.Timeline)-1].At + 9
+}
+
+// startOf plays a scenario from the beginning, with more commands, and gives a job's start.
+func startOf(t *testing.T, file scenario.Scenario, job int, typed ...scenario.Event) *int64 {
+	file.Timeline = slices.Concat(file.Timeline, typed)
+	run, err := Start(&file)
+	require.NoError(t, err)
+	run.Run()
+	if start := run.World.Jobs[job].Start; start != clock.Never {
+		return new(int64(start))
+	}
+	return nil
+}
+
+func TestEveryForecastAndRemedyComesTrue(t *testing.T) {
+	for _, scheduler := range scenario.Schedulers {
+		t.Run(scheduler, func(t *testing.T) {
+			t.Parallel()
+			remedies := 0
+			for seed := range seeds(scheduler) / 2 {
+				text := generate(scheduler, seed)
+				if !t.Run(fmt.Sprint(seed), func(t *testing.T) { remedies += checkExplanations(t, text) }) {
+					t.Fatal("in this scenario:\n" + text)
+				}
+			}
+			assert.Greater(t, remedies, int(seeds(scheduler)/4), "too few remedies were offered to show anything")
+		})
+	}
+}
+
+// checkExplanations holds the first and the last waiting job's against whole runs, and counts their remedies.
+func checkExplanations(t *testing.T, text string) (remedies int) {
+	file, at := foreseeable(t, text)
+	start, err := Start(file)
+	require.NoError(t, err)
+	replay := sim.NewReplay(start)
+	review := explain.NewReview(replay.After(at))
+	review.Idle()
+	waiting := slices.DeleteFunc(slices.Clone(review.World().Jobs), func(job *sim.Job) bool { return job.State != sim.Pending })
+	if len(waiting) > 2 {
+		waiting = slices.Delete(waiting, 1, len(waiting)-1)
+	}
+	for _, job := range waiting {
+		inquiry, err := explain.Open(file, replay, review, job.ID)
+		require.NoError(t, err)
+		e, real := inquiry.Finish(), startOf(t, *file, job.Index)
+		assert.Equal(t, real, e.ForecastStart, "job %s", job.ID)
+		assert.Equal(t, real == nil, e.Verdict == explain.Never, "job %s", job.ID)
+		assert.NotEmpty(t, e.Blockers, "job %s", job.ID)
+		assert.NotRegexp(t, `%!|  | [,.]|unlimited [^t]`, fmt.Sprint(e.Summary, e.Causes), "job %s", job.ID)
+		for _, other := range review.World().Jobs {
+			if other.User != job.User {
+				assert.NotContains(t, e.Reply, other.User)
+			}
+		}
+		for _, remedy := range e.Remedies {
+			assert.True(t, real == nil || remedy.Start < *real, "job %s: %s", job.ID, remedy.Summary)
+			if remedy.Do == nil {
+				continue
+			}
+			typed := make([]scenario.Event, len(remedy.Do))
+			for i, command := range remedy.Do {
+				typed[i] = scenario.Event{At: at + 1, User: map[string]string{"user": job.User, "admin": "root"}[remedy.Who]}
+				require.NoError(t, typed[i].SetCommand(command))
+			}
+			assert.Equal(t, &remedy.Start, startOf(t, *file, job.Index, typed...), "%q", remedy.Do)
+			remedies++
+		}
+	}
+	return remedies
+}

@@ -1,0 +1,58 @@
+// The reference of reasons: its search box, and on a reason's own page the scenario that produces it.
+import { find, make } from "./dom.js";
+import { Engine } from "./engine.js";
+import { bindKeys, stepKeys } from "./keys.js";
+import { Viewer } from "./viewer.js";
+
+const main = find(document, "main");
+const engine = new Engine();
+bindSearch(find(main, ".lookup"));
+if (main.dataset.scenario) showScenario(main.dataset.scenario);
+
+/** @param {string} address */
+async function showScenario(address) {
+  const viewer = new Viewer(find(main, ".viewer"), engine);
+  bindKeys(document.body, stepKeys, viewer);
+  try {
+    const response = await fetch(address);
+    if (!response.ok) throw new Error(`the server answered ${response.status}`);
+    const gaze = { moment: { time: Number(main.dataset.time), step: null }, selected: main.dataset.job };
+    await viewer.open("the scenario", { file: new Uint8Array(await response.arrayBuffer()) }, gaze);
+  } catch (error) {
+    viewer.notices.fail(error, "the scenario");
+  }
+}
+
+/** @param {HTMLFormElement} form */
+function bindSearch(form) {
+  /** @type {HTMLTextAreaElement} */
+  const box = find(form, "textarea"); // an input would run pasted lines together
+  const [status, list] = [find(form, "[role=status]"), find(form, "ul")];
+  /** @returns {Promise<string | undefined>} the address, if just one reason is meant */
+  const search = async () => {
+    const text = box.value.trim();
+    try {
+      /** @type {{exact: boolean, reasons: [string, string, string][]}} */
+      const { exact, reasons } = text ? (await engine.ask("reason", "", { text })).result : { exact: true, reasons: [] };
+      if (text !== box.value.trim()) return;
+      const links = reasons.map(([code, name, title]) => Object.assign(make("a", make("code", name), " ", title), { href: `${form.dataset.reasons}${code}/` }));
+      status.textContent = exact ? "" : "No known reason is in that. The nearest are:";
+      list.replaceChildren(...links.map((link) => make("li", link)));
+      return exact && links.length === 1 ? links[0].href : undefined;
+    } catch (error) {
+      status.textContent = error instanceof Error ? error.message : String(error);
+    }
+  };
+  box.addEventListener("input", search);
+  box.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || event.shiftKey) return;
+    event.preventDefault();
+    form.requestSubmit();
+  });
+  form.addEventListener("submit", async (event) => {
+    event.preventDefault();
+    const address = await search();
+    if (address) location.assign(address);
+  });
+  form.hidden = false;
+}

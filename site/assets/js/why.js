@@ -1,0 +1,122 @@
+// The explanation of the selected job. The causes come at once. The forecast and the remedies come
+// from a search, which the engine does a slice at a time, so that it can be cancelled.
+import { find, make, setText } from "./dom.js";
+import { showEvidence } from "./evidence.js";
+import { Remedies } from "./remedies.js";
+
+/** @import {Engine} from "./engine.js" */
+/** @import {Explanation} from "./evidence.js" */
+/** @import {Viewer} from "./viewer.js" */
+
+const copiedFor = 2000; // milliseconds
+
+export class Why {
+  #root;
+  #viewer;
+  #engine;
+  #remedies;
+  /** @type {unknown[]} what is being explained */
+  #subject = [];
+  #search = new AbortController();
+  #reply = "";
+
+  /**
+   * @param {HTMLElement} root
+   * @param {Viewer} viewer
+   * @param {Engine} engine
+   */
+  constructor(root, viewer, engine) {
+    this.#root = root;
+    this.#viewer = viewer;
+    this.#engine = engine;
+    this.#remedies = new Remedies(find(root, ".remedies"), viewer, engine);
+    viewer.addEventListener("sight", () => this.#follow());
+    find(root, "[name=copy]").addEventListener("click", () => this.#copy());
+    find(root, "[name=again]").addEventListener("click", () => this.#explain());
+    find(root, "[name=stop]").addEventListener("click", () => {
+      this.#search.abort();
+      this.#setState("stopped");
+      find(root, "[name=again]").focus();
+    });
+  }
+
+  /** There is no explanation while the run plays, nor on a page that has no room even for the queue. */
+  #follow() {
+    const { gaze, outline, player, sight } = this.#viewer;
+    const cramped = () => getComputedStyle(find(this.#root.parentElement ?? document, ".ledger")).display === "none";
+    const id = !gaze.selected || player.playing || cramped() ? "" : gaze.selected;
+    const subject = [outline, id, id && gaze.moment.time];
+    if (subject.every((each, i) => each === this.#subject[i])) return;
+    if (id && sight?.job && sight.job.id !== id) return; // the pointer is on another job
+    this.#subject = subject;
+    this.#search.abort();
+    if (id && sight?.job) this.#explain();
+    else this.#root.hidden = true;
+  }
+
+  async #explain() {
+    const { signal } = (this.#search = new AbortController());
+    const { gaze, run, notices, sight } = this.#viewer;
+    /** @type {(op: string, args?: object) => Promise<any>} */
+    const ask = async (op, args = {}) => {
+      const { result } = await this.#engine.ask(op, run, args);
+      signal.throwIfAborted();
+      return result;
+    };
+    this.#setState("searching");
+    try {
+      const causes = await ask("explain", { job: gaze.selected, time: gaze.moment.time });
+      this.#root.style.setProperty("--job", sight?.job?.color ?? "");
+      this.#show(causes);
+      let progress = { share: 0, explanation: null };
+      while (!progress.explanation) {
+        /** @type {HTMLProgressElement} */ (find(this.#root, "progress")).value = progress.share;
+        progress = await ask("search");
+      }
+      this.#show(progress.explanation);
+      this.#setState("done");
+    } catch (error) {
+      if (signal.aborted) return;
+      this.#setState("stopped");
+      notices.fail(error);
+    }
+  }
+
+  /** @param {"searching" | "stopped" | "done"} state */
+  #setState(state) {
+    this.#root.dataset.state = state;
+    find(this.#root, ".searching").hidden = state !== "searching";
+    find(this.#root, ".stopped").hidden = state !== "stopped";
+    find(this.#root, "[name=copy]").toggleAttribute("disabled", state !== "done");
+  }
+
+  /** @param {Explanation} explanation */
+  #show(explanation) {
+    const { id, state, verdict, reason_code: code } = explanation;
+    const root = this.#root;
+    root.hidden = false;
+    root.dataset.verdict = state === "PENDING" ? verdict : "";
+    setText(find(root, "h2"), state === "PENDING" ? `Why job ${id} waits` : `How job ${id} waited`);
+    Object.assign(find(root, ".code"), { hidden: !code, href: `${root.dataset.reasons}${code}/` });
+    setText(find(root, ".verdict"), explanation.headline);
+    setText(find(root, ".gist"), explanation.summary);
+    setText(find(root, ".tried"), explanation.tried);
+    find(root, ".reply").hidden = true;
+    this.#reply = explanation.reply;
+    this.#remedies.show(explanation);
+    showEvidence(find(root, ".evidence"), explanation);
+  }
+
+  async #copy() {
+    const button = find(this.#root, "[name=copy]");
+    try {
+      await navigator.clipboard.writeText(this.#reply);
+      button.replaceChildren(Object.assign(make("span", "Copied"), { role: "status" }));
+      setTimeout(() => button.replaceChildren("Copy reply"), copiedFor);
+    } catch {
+      // A page served over plain HTTP has no clipboard.
+      find(this.#root, ".reply").hidden = false;
+      Object.assign(/** @type {HTMLTextAreaElement} */ (find(this.#root, "textarea")), { value: this.#reply }).select();
+    }
+  }
+}

@@ -1,0 +1,23 @@
+package site
+
+import (
+	"html"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"whywait/core"
+)
+
+func TestEachReasonHasAPageThatReadsWithoutJavaScript(t *testing.T) {
+	files, err := assemble(Files{})
+	require.NoError(t, err)
+	for _, reason := range core.Reasons() {
+		assert.Contains(t, string(files["reasons/index.html"]), "reasons/"+reason.Code+"/")
+		page := html.UnescapeString(string(files["reasons/"+reason.Code+"/index.html"]))
+		for _, text := range append(reason.Look, reason.Meaning, reason.Waiting, phrases(reason.User)[0].Text, phrases(reason.Admin)[0].Text) {
+			assert.Contains(t, page, text, reason.Code)
+		}
+	}
+}

@@ -1,0 +1,100 @@
+package site_test
+
+import (
+	"testing"
+
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+	"github.com/stretchr/testify/assert"
+
+	"whywait/site/internal/browser"
+)
+
+const (
+	maintenance = "scenarios/maintenance-window/#at=30"
+	explained   = ".why[data-state=done]:not([hidden])"
+)
+
+func TestSelectAJobReadWhyAndTryARemedy(t *testing.T) {
+	tab := browser.Open(t, maintenance, browser.Options{NoWebGL: true})
+	tab.Settle()
+	assert.NotContains(t, tab.Text(".picture"), "2 now?")
+
+	tab.Click(`.queue [data-job="2"] button`)
+	tab.Wait(explained)
+	assert.Contains(t, tab.Text(".picture"), "2 now?", "the picture shows what it would run into")
+	assert.Equal(t, "It will start, and you can make that sooner", tab.Text(".why .verdict"))
+	assert.Contains(t, tab.Text(".why .gist"), "the reservation “maint” from 12:00")
+	assert.Equal(t, "scontrol update JobId=2 TimeLimit=2:59:00", tab.Text(".remedies code"))
+	assert.Contains(t, tab.Text(".remedies .warning"), "killed")
+	assert.Equal(t, "n[3-4]", tab.Text(".barred dt"))
+	assert.Contains(t, tab.Text(".past"), "expected to start at 13:00")
+
+	tab.Click("[name=try]")
+	tab.Wait(".futures svg")
+	captions := tab.Texts(".futures figcaption")
+	assert.Regexp(t, `^Before: at 09:0[01]\S* job 2 is still waiting, until 13:00\.$`, captions[0])
+	assert.Regexp(t, `^After: at 09:0[01]\S* job 2 starts on n\[3-4\]\.$`, captions[1])
+
+	tab.Press(kb.Escape)
+	tab.Wait(".why[hidden]")
+}
+
+func TestCopyReply(t *testing.T) {
+	tab := browser.Open(t, maintenance+"&job=2", browser.Options{NoWebGL: true, Script: `
+		navigator.clipboard.writeText = async (text) => { if (window.copied) throw new Error("refused"); window.copied = text; };`})
+	tab.Wait(explained)
+	tab.Click("[name=copy]")
+	tab.Until("window.copied")
+	reply := browser.Eval[string](tab, "window.copied")
+	assert.Contains(t, reply, "    scontrol update JobId=2 TimeLimit=2:59:00\n")
+	assert.NotRegexp(t, "u1|u3", reply)
+
+	tab.Click("[name=copy]")
+	tab.Wait(".why .reply:not([hidden])")
+	assert.Equal(t, reply, tab.Value(".why textarea"), "where the browser will not copy, the reply is shown")
+}
+
+func TestASearchCanBeCancelledAndBegunAgain(t *testing.T) {
+	// The first slice of the search is held back, so that the test is sure to find it under way.
+	tab := browser.Open(t, maintenance+"&job=2", browser.Options{NoWebGL: true, Script: `
+		const post = Worker.prototype.postMessage;
+		Worker.prototype.postMessage = function (message) {
+			if (window.resume || !message.request.includes('"search"')) post.call(this, message);
+			else window.resume = () => post.call(this, message);
+		};`})
+	tab.Until("window.resume")
+	tab.Wait(".why .searching:not([hidden]) progress")
+	assert.Contains(t, tab.Text(".why .gist"), "maint", "the causes do not wait for the search")
+
+	tab.Do(chromedp.Click(chromedp.CSS(".why [name=stop]")))
+	browser.Eval[bool](tab, "window.resume(), true")
+	tab.Wait(".why[data-state=stopped]")
+	assert.Empty(t, tab.Texts(".remedies li"))
+
+	tab.Click(".why [name=again]")
+	tab.Wait(explained)
+	assert.Len(t, tab.Texts(".remedies li"), 1)
+}
+
+func TestWhyNodesAreIdle(t *testing.T) {
+	tab := browser.Open(t, hetjob+"#at=60", browser.Options{NoWebGL: true})
+	tab.Settle()
+	tab.Click(".idle summary")
+	tab.Wait(".idle dt")
+	assert.Equal(t, []string{"n4", "n5"}, tab.Texts(".idle dt"))
+	assert.Contains(t, tab.Text(".idle dd"), "Promised to job 5+0")
+}
+
+func TestLookUpAReasonAndSeeItHappen(t *testing.T) {
+	tab := browser.Open(t, "reasons/", browser.Options{NoWebGL: true})
+	tab.Wait(".lookup:not([hidden])")
+	tab.Type(".lookup textarea", "priorty")
+	tab.Until(`document.querySelector(".lookup li code")?.textContent === "Priority" && document.querySelector(".lookup [role=status]").textContent`)
+
+	tab.Type(".lookup textarea", "4711 batch <b>x</b> ana PD 0:00 2 (qosmaxcpuperuserlimit)")
+	tab.Do(chromedp.KeyEvent(kb.Enter))
+	tab.Await(`location.pathname.endsWith("/reasons/QOSMaxCpuPerUserLimit/") && document.querySelector("` + explained + `")`)
+	assert.Equal(t, "QOSMaxCpuPerUserLimit", tab.Text(`.queue [data-job="2"] td:last-child`))
+	assert.Contains(t, tab.Text(".why .gist"), "allows each user 4 CPUs at a time")
+}
