@@ -138,8 +138,8 @@ func TestCausesAndRemedies(t *testing.T) {
 func TestMauisRemedies(t *testing.T) {
 	for code, want := range map[string][]string{
 		"UserHold": {"user: qrls 1"},
-		"Idle":     {"user: qalter -l nodes=1:ppn=4 2"},
-		"Deferred": {"user: qalter -l nodes=1:ppn=4 1", "admin: pbsnodes -c wn2; releasehold -a 1"},
+		"Idle":     {"user: qalter -l nodes=1:ppn=4 2", "user: qalter -l nodes=2:ppn=1 2"},
+		"Deferred": {"user: qalter -l nodes=1:ppn=4 1", "user: qalter -l nodes=2:ppn=1 1", "admin: pbsnodes -c wn2; releasehold -a 1"},
 	} {
 		found, _ := reason.Find(code)
 		assert.Equal(t, want, commands(explained(t, found[0].Scenario, found[0].Job, 70)), code)
@@ -173,7 +173,7 @@ func TestTheStoryNamesTheEventBehindEachChange(t *testing.T) {
 		"It is expected to start at 10:00.",
 		"Its expected start is brought forward to 09:30, after job 1 ended 50 min before its limit.",
 		"Its expected start slips to 09:40, after the command “scontrol update JobId=2 TimeLimit=40”.",
-		"It starts on n[1-4], after job 2 ended.",
+		"It starts on all 4 nodes, after job 2 ended.",
 	}, story)
 	assert.Equal(t, "RUNNING", e.State)
 }

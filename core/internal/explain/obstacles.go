@@ -109,11 +109,7 @@ func (w wording) clause(o obstacle) string {
 	if (o.kind == sim.ByPlan || o.kind == sim.ByReservation) && !slices.ContainsFunc(o.nodes, func(node int) bool { return w.used[node] > 0 }) {
 		idle = ", though idle,"
 	}
-	subject := w.Namer.Nodes(o.nodes)
-	if len(o.nodes) > 3 && len(o.nodes) == len(w.w.Nodes) {
-		subject = fmt.Sprintf("all %d nodes", len(o.nodes))
-	}
-	return fmt.Sprintf("%s%s %s %s", subject, idle, isAre(len(o.nodes)), w.state(o))
+	return fmt.Sprintf("%s%s %s %s", w.Namer.Nodes(o.nodes), idle, isAre(len(o.nodes)), w.state(o))
 }
 
 // state is what an obstacle makes of its nodes: "promised to job 2".

@@ -73,7 +73,7 @@ func (t *teller) hear(step sim.Step) {
 	switch {
 	case step.Kind <= sim.Started && step.Kind != sim.Refused:
 		t.events = append(t.events, step)
-	case step.Kind == sim.CycleEnded && (step.By == sim.Backfill || t.Timer != "bf_interval"):
+	case step.Kind == sim.CycleEnded && (step.By == sim.Backfill || t.past.Window == clock.Never):
 		t.seen, t.lastCut = len(t.events), clock.Never
 		if step.Cause == cause.CycleAbandoned {
 			t.lastCut = t.past.Now

@@ -19,7 +19,7 @@ func (d *drawing) blocked(why *sim.Step) {
 		}
 	}
 	var last rect
-	for i, b := range bandsOf(why.Nodes) {
+	for i, b := range d.plot.bandsOf(why.Nodes) {
 		if area := d.plot.area(b, why.At, why.Until); !area.empty() {
 			frame := d.theme.ghost(d.colors[why.Job])
 			last, frame.Fill = area.inset(-2, -1), 0

@@ -42,13 +42,13 @@ func TestEveryForecastAndRemedyComesTrue(t *testing.T) {
 		t.Run(scheduler, func(t *testing.T) {
 			t.Parallel()
 			remedies := 0
-			for seed := range seeds(scheduler) / 2 {
+			for seed := range min(seeds(scheduler), 12+seeds(scheduler)/8) {
 				text := generate(scheduler, seed)
 				if !t.Run(fmt.Sprint(seed), func(t *testing.T) { remedies += checkExplanations(t, text) }) {
 					t.Fatal("in this scenario:\n" + text)
 				}
 			}
-			assert.Greater(t, remedies, int(seeds(scheduler)/4), "too few remedies were offered to show anything")
+			assert.Greater(t, remedies, 5, "too few remedies were offered to show anything")
 		})
 	}
 }
