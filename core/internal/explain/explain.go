@@ -131,15 +131,16 @@ func (q *Inquiry) setCauses() {
 // Work completes the explanation. It yields the share that is done, often enough to be interrupted.
 func (q *Inquiry) Work() iter.Seq[float64] {
 	return func(yield func(float64) bool) {
-		q.pace = pace{yield: yield}
+		q.pace = newPace(q.w, yield)
 		q.tellStory()
 		q.setCauses()
 		switch {
 		case q.job.State != sim.Pending:
 			q.forecast = q.job.Start
 		case !q.job.Unexplained:
+			before := q.pace.spent
 			q.forecast = q.startIn(q.run.Forecast(), clock.Never)
-			q.search()
+			q.search(q.pace.spent - before)
 		}
 		if !q.pace.stopped {
 			q.conclude()

@@ -232,15 +232,15 @@ func TestAJobThatIsNotThere(t *testing.T) {
 	assert.Error(t, err)
 }
 
-// BenchmarkExplain explains the last of 300 jobs that wait for 200 nodes.
+// BenchmarkExplain explains the last of 100 jobs, on 100 nodes.
 func BenchmarkExplain(b *testing.B) {
-	events := make([]string, 350)
+	events := make([]string, 100)
 	for i := range events {
 		events[i] = fmt.Sprintf("0s u%d sbatch -N%d --exclusive -t %d", i%9, 1+i*7%8, 30+i*37%400)
 	}
-	s := load(b, cluster("NodeName=m[1-196] CPUs=4 RealMemory=8192", events...), core.Changes{})
+	s := load(b, cluster("NodeName=m[1-96] CPUs=4 RealMemory=8192", events...), core.Changes{})
 	for b.Loop() {
-		_, err := s.Explain("350", 70)
+		_, err := s.Explain("100", 70)
 		require.NoError(b, err)
 	}
 }

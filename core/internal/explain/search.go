@@ -51,28 +51,11 @@ var warnings = map[sim.Topic]string{
 	sim.OfDependency: "The job then runs without the results that it was waiting for.",
 }
 
-// pace lets long work be interrupted. It counts work and not time, since the core has no clock.
-type pace struct {
-	yield   func(float64) bool
-	share   float64
-	spent   int
-	stopped bool
-}
-
-// spend charges for one second of a run, and says whether to go on.
-func (p *pace) spend(run *sim.Sim) bool {
-	const slice = 5000
-	if p.spent += 10 + min(len(run.World.Jobs), slice/4); p.spent >= slice && !p.stopped {
-		p.spent, p.stopped = 0, !p.yield(p.share)
-	}
-	return !p.stopped
-}
-
 // startIn plays a forecast, and gives the job's start. That is Never if it is later than by.
 func (q *Inquiry) startIn(run *sim.Sim, by clock.Time) clock.Time {
 	job := run.World.Jobs[q.job.Index]
 	for !run.Over() && (job.State == sim.Pending || (q.Preempts && job.Active())) {
-		if (job.State == sim.Pending && run.Next() > by) || len(run.World.Refused) > len(q.w.Refused) || !q.pace.spend(run) {
+		if (job.State == sim.Pending && run.Next() > by) || len(run.World.Refused) > len(q.w.Refused) || !q.pace.spend() {
 			return clock.Never
 		}
 		run.Advance()
@@ -106,6 +89,9 @@ func (q *Inquiry) Forecast(remedy *Remedy) (*sim.Sim, error) {
 
 // try runs an option at an amount. The remedy is nil unless the job then starts by that time.
 func (q *Inquiry) try(option sim.Option, amount int64, by clock.Time) *Remedy {
+	if !q.pace.spend() {
+		return nil
+	}
 	r := proposal(option, amount)
 	run, err := q.Forecast(r)
 	if err != nil {
@@ -133,35 +119,44 @@ func proposal(option sim.Option, amount int64) *Remedy {
 // imminent says that the job starts so soon that nothing is worth trying.
 func (q *Inquiry) imminent() bool { return q.forecast <= q.w.Now+worthwhile }
 
-func (q *Inquiry) search() {
+// search tries every option. Work is what the plain forecast took.
+func (q *Inquiry) search(work int64) {
 	if q.imminent() {
 		return
 	}
 	options := slices.DeleteFunc(q.advisor().Options(q.job.Index, q.allSteps()), func(o sim.Option) bool {
 		return o.Topic == sim.OfDependency && q.forecast != clock.Never // one that will be met is there for a purpose
 	})
-	var topics []string
-	for i, option := range options {
-		q.pace.share = float64(i+1) / float64(len(options)+1)
-		if !q.pursue(option) && option.Topic == sim.OfSetting {
-			q.safeguard(option)
+	q.pace.ration(len(options), work, func(i int) {
+		if !q.pursue(options[i]) && options[i].Topic == sim.OfSetting {
+			q.safeguard(options[i])
 		}
+	})
+	if len(q.Remedies) == 0 && q.forecast == clock.Never {
+		combined := afterUnlocking(options)
+		q.pace.ration(len(combined), work, func(i int) { q.pursue(combined[i]) })
+	}
+	minute := func(r Remedy) int64 { return (r.Start - q.Explanation.At) / 60 }
+	slices.SortStableFunc(q.Remedies, func(a, b Remedy) int {
+		return cmp.Or(cmp.Compare(a.reluctance(), b.reluctance()), cmp.Compare(minute(a), minute(b)))
+	})
+	q.Tried = q.tried(options)
+}
+
+func (q *Inquiry) tried(options []sim.Option) (sentences string) {
+	var topics []string
+	for _, option := range options {
 		if !slices.Contains(topics, string(option.Topic)) {
 			topics = append(topics, string(option.Topic))
 		}
 	}
-	if len(q.Remedies) == 0 && q.forecast == clock.Never {
-		for _, option := range afterUnlocking(options) {
-			q.pursue(option)
-		}
-	}
-	slices.SortStableFunc(q.Remedies, func(a, b Remedy) int {
-		return cmp.Or(cmp.Compare(a.reluctance(), b.reluctance()), cmp.Compare((a.Start-q.Explanation.At)/60, (b.Start-q.Explanation.At)/60))
-	})
-	q.Tried = "Forecasts assume that nothing more is submitted, and that every job runs to its time limit."
 	if topics != nil {
-		q.Tried = "Tried on a copy of the cluster: " + narrate.Listed(topics, len(topics)) + ". " + q.Tried
+		sentences = "Tried on a copy of the cluster: " + narrate.Listed(topics, len(topics)) + ". "
 	}
+	if q.pace.cutShort {
+		sentences += "Some of those runs were too long to finish, so there may be a better remedy. "
+	}
+	return sentences + "Forecasts assume that nothing more is submitted, and that every job runs to its time limit."
 }
 
 func (r *Remedy) reluctance() int {

@@ -49,7 +49,7 @@ func (q *Inquiry) tellStory() {
 	run := q.replay.Before(first)
 	t := &teller{Inquiry: q, past: run.World, lastCut: clock.Never}
 	run.Follow(t.hear)
-	for run.Next() <= min(q.w.Now, q.job.Start, q.job.Left) && q.pace.spend(run) {
+	for run.Next() <= min(q.w.Now, q.job.Start, q.job.Left) && q.pace.spend() {
 		run.Advance()
 		if q.job.Index < len(t.past.Jobs) {
 			t.note(t.past.Jobs[q.job.Index])

@@ -68,9 +68,12 @@ export class Why {
       const causes = await ask("explain", { job: gaze.selected, time: gaze.moment.time });
       this.#root.style.setProperty("--job", sight?.job?.color ?? "");
       this.#show(causes);
+      const bar = find(this.#root, "progress");
       let progress = { share: 0, explanation: null };
       while (!progress.explanation) {
-        /** @type {HTMLProgressElement} */ (find(this.#root, "progress")).value = progress.share;
+        // Nobody can tell how long the plain forecast will take, so the bar only sways until then.
+        if (progress.share > 0) bar.setAttribute("value", String(progress.share));
+        else bar.removeAttribute("value");
         progress = await ask("search");
       }
       this.#show(progress.explanation);
