@@ -65,6 +65,7 @@ lesson:
         {expected 2}, when job 2 is due. The red marks show what is in its way.
 
         So job 3 must wait. A job may overtake only if it cannot spoil anybody's plan.
+      check: "limit 3 > {ahead 2}"
 
     - title: Short enough
       job: 4
@@ -73,6 +74,7 @@ lesson:
         Job 4 will be gone within {limit 4}, well before job 2 needs the node. It starts at once.
 
         This is [backfill]: filling a gap in the plan with a job from further down the queue.
+      check: ["limit 4 < {ahead 2}", starter 4 = backfill]
 
     - title: Who pays for it?
       at: 3h

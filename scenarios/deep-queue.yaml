@@ -45,7 +45,7 @@ lesson:
       at: 30s
       decision: backfill pauses
       say: >
-        Five wide jobs head the queue. At its very end is job 8, which would fit on idle n4 with time to spare.
+        Five wide jobs head the queue. Behind them is job 7, too long for the gap on n4, and last is job 8, which would fit with time to spare.
 
         A [backfill cycle] locks everything else out, so after two seconds of work it pauses. We have
         slowed it down, to let a few jobs stand for thousands. And this site is busy: some job changes in every pause.

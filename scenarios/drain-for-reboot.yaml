@@ -31,7 +31,7 @@ timeline:
 
 lesson:
   precision: 1m
-  view: [0s, 4h30m]
+  view: [0s, 4h10m]
   controls:
     - name: method
       label: Drain wn03 with
@@ -92,6 +92,7 @@ lesson:
 
         By the reboot, {idle-hours at 2h} processor-hours have gone idle, against
         {idle-hours at 2h given backfill=FIRSTFIT} with backfill.
+      check: [running = 1, expected 5 = N/A]
 
     - title: Three ways to drain
       at: 2h

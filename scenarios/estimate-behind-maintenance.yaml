@@ -58,7 +58,7 @@ lesson:
 
         On giving up, this release wrote down the end of its window. That looks like an estimate, but
         means “I found nothing”. No nodes are kept.
-      check: nodes 1 = none
+      check: [nodes 1 = none, ahead 1 = 48h]
 
     - title: Always two days away
       at: 8h

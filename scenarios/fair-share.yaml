@@ -61,14 +61,16 @@ lesson:
         - {say: "Job 4, the newcomer's first", if: next = 4}
 
     - title: Usage lowers priority
-      at: 21m
+      at: 20m2s
       job: 2
+      decision: backfill planned
       say: >
         Slurm adds up the CPU time that each user has had, and ranks users by how little of their
         share they have used. Job 1 has been running up your bill.
 
         Job 4 arrives with a [priority] of {priority 4}, against {priority 2} for job 2. Your expected
         start slips from {expected 2 at 19m} to {expected 2}.
+      check: ["priority 4 > {priority 2}", "expected 2 > {expected 2 at 19m}"]
 
     - title: Does cancelling help?
       at: 36m

@@ -19,7 +19,7 @@ timeline:
   - {at: 0s,  user: u1, do: "sbatch -n4 -t 2:00:00"}
   - {at: 0s,  user: u1, do: "sbatch -n2 -t 60"}
   - {at: 5m,  user: u2, do: "sbatch -n4 -t 30"}
-  - {at: 15m, user: u3, do: "sbatch -n8 -t 40"}
+  - {at: 15m, user: u3, do: "sbatch -N2 --exclusive -t 40"}
 
 lesson:
   precision: 1m
@@ -47,8 +47,9 @@ lesson:
           add: [{at: 10m, do: "sacctmgr modify account lab set GrpTRES=cpu=10"}]
   steps:
     - title: A limit on the whole group
-      at: 6m
+      at: 5m
       job: 3
+      decision: backfill passed
       say: >
         You are u2, and job 3 is your only job. It wants four CPUs, and {idle-cpus} are idle. Yet it
         waits, with the [reason] {reason 3}.
@@ -65,11 +66,11 @@ lesson:
         - {say: "Yes, because job 3 is first in line", if: "start 4 >= {start 3}"}
         - {say: "No, it starts at once", if: wait 4 = 0s}
 
-    - title: Out of the line
+    - title: Passed over
       at: 20m
       job: 3
       say: >
-        A job that is stopped by a limit steps out of the line. It blocks nobody, and gets no [plan].
+        A job that is stopped by a limit is passed over. It blocks nobody, and gets no [plan].
         Idle nodes are of no use to it, so job 4 may as well have them.
 
         Job 3 will start at {start 3}, when your colleague's job 2 ends and gives two CPUs back to the group.
@@ -93,7 +94,7 @@ lesson:
         - {say: Job 3 starts before 09:15, if: start 3 < 09:15}
         - {say: Your colleague loses no work, if: [outcome 1 = COMPLETED, outcome 2 = COMPLETED]}
       then:
-        - {if: [chosen help = Raises job 3's priority, start 3 > 09:15], say: "Priority decides the order of the line, and job 3 is not in it."}
+        - {if: [chosen help = Raises job 3's priority, start 3 > 09:15], say: "Priority only decides the order. Job 3 was first already, and is still passed over."}
         - {if: [chosen help = Allows u2 16 CPUs, start 3 > 09:15], say: "A group limit applies at every level. Yours is generous now, but the account's is unchanged."}
         - {if: outcome 2 = CANCELLED, say: "That makes room, at your colleague's expense."}
       solved: >

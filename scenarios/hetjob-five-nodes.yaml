@@ -89,7 +89,7 @@ lesson:
 
         Is it because the small job is a hetjob too? Try it.
       then:
-        - {if: chosen small = A hetjob, say: "It starts at {start 8+0}, after hetjob 2 has ended."}
+        - {if: [chosen small = A hetjob, "start 8+0 > {end 2+0}"], say: "It starts at {start 8+0}, and only because hetjob 2 ends early."}
         - {if: [chosen small = An ordinary job, "start 8 > {end 2+0}"], say: "No: it starts at {start 8}. The cause is the hetjob *ahead* of it."}
 
     - title: What would cure it

@@ -63,7 +63,7 @@ lesson:
       say: >
         Job 6 has wanted a1 all this time, for {limit 6}. It could have come and gone before the hetjob starts.
 
-        But every cycle plans 3+0 for “now” again. Node a1 stays idle until {start 3+0}, and job 6 starts at {start 6}.
+        But every cycle plans 3+0 for “now” again, and job 6 just behind it. Node a1 stays idle until {start 3+0}, and job 6 starts at {start 6}.
       check: [busy a1 at 2h = 0%, expected 3+0 = 10:00]
 
     - title: What the documentation says

@@ -44,10 +44,11 @@ lesson:
   steps:
     - title: Your prediction
       at: 110s
+      job: 1
       say: >
         Here jobs share nodes, and a job's height is its share of the cores. Node c1 has eight cores and 32 GB.
 
-        Job 1 runs on one core. It said nothing about memory: `sbatch -n1 -t 60`.
+        Job 1, the thin bar, runs on one core. It said nothing about memory: `sbatch -n1 -t 60`.
         Jobs 2, 3 and 4 are about to ask for two cores and 4 GB each.
       ask: How many of the three start at once?
       answers:
@@ -56,8 +57,9 @@ lesson:
         - {say: None, if: running u2 at 3m = 0}
 
     - title: No request means all of it
-      at: 5m
+      at: 2m1s
       job: 2
+      decision: backfill rejected
       turn: memory
       say: >
         This site sets no default, so a job that names no memory is given *all* of its node's.
@@ -69,6 +71,7 @@ lesson:
         - {if: running u2 = 1, say: The 4 GB that are left hold just one more job.}
 
     - title: Another prediction
+      at: 5m
       say: >
         Back to the node with no free memory. The scheduler has planned jobs 2, 3 and 4 one after
         another, and expects job 4 at {expected 4}.
@@ -90,8 +93,9 @@ lesson:
       check: ["start 2 = {start 4}", "start 3 = {start 4}"]
 
     - title: Stranded GPUs
-      at: 20m
+      at: 15m
       job: 6
+      decision: backfill rejected
       say: >
         Now look at g1, which has four GPUs. Job 5 uses one of them, but took all eight cores.
 

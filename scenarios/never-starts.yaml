@@ -4,7 +4,7 @@ summary: >-
   Slurm accepted all five jobs, and soon the cluster is empty. Some of them would still be waiting next
   year. Learn to tell “not yet” from “never”.
 start: 2026-01-05T09:00:00
-now: 2m30s
+now: 1h
 config: |
   NodeName=n[1-4] CPUs=4
   PartitionName=batch Nodes=ALL Default=YES MaxTime=2:00:00
@@ -14,7 +14,7 @@ timeline:
   - {at: 1m, user: u1, do: "sbatch -N1 -t 30 --dependency=afterok:1"}
   - {at: 1m, user: u2, do: "sbatch -N1 -t 3:00:00", runs: 50m}
   - {at: 1m, user: u3, do: "sbatch -N5 -t 20"}
-  - {at: 2m, user: u4, do: "sbatch -N2 -t 40"}
+  - {at: 2m, user: u4, do: "sbatch -N2 -t 40", runs: 25m}
 
 lesson:
   precision: 1m
@@ -73,6 +73,7 @@ lesson:
 
         Job 2 has a [dependency] on job 1's success, and job 1 failed. Its [reason] has changed from
         {reason 2 at 10m} to {reason 2}. Slurm knows that it is hopeless, but leaves it to you to act.
+      check: [running = 0, started = 2, state 5 = COMPLETED]
 
     - title: More than the partition allows
       job: 3
@@ -95,7 +96,7 @@ lesson:
       at: 3h
       turn: [second, third, fourth]
       say: A waiting job can be mended with `scontrol update`. Rescue all three at 10:00.
-      check: end 5 = 10:00
+      check: start 2 given second=Drop the dependency = 10:00
       goal:
         - {say: Job 2 runs to its end, if: outcome 2 = COMPLETED}
         - {say: Job 3 runs to its end, if: outcome 3 = COMPLETED}

@@ -45,7 +45,7 @@ lesson:
 
         Job 1 asked for {limit 1}. So job 2, which needs every node, has an [expected start] of
         {expected 2}. Job 3 was backfilled into the gap.
-      check: starter 3 = backfill
+      check: [starter 3 = backfill, state 1 = RUNNING, state 3 = RUNNING]
 
     - title: Your prediction
       at: 59m
@@ -58,17 +58,20 @@ lesson:
         - {say: It stays at 12:00, if: expected 2 at 62m = 12:00}
 
     - title: Sooner, but not at once
-      at: 62m
+      at: 60m2s
       job: 2
+      decision: backfill planned
       say: >
         The estimate improves to {expected 2}. Three nodes are idle, but job 3 is in the way.
 
         Job 3 was let in because it would be gone before job 2's *planned* start. Backfill kept that
         promise. It never promised that job 2 would start as early as it could have.
+      check: [idle-cpus = 12, "expected 2 < {expected 2 at 30m}"]
 
     - title: Later again
-      at: 77m
+      at: 75m2s
       job: 2
+      decision: backfill planned
       say: >
         Job 4 arrives in a [partition] that ranks higher, and takes job 2's place in the plan. The
         estimate slips to {expected 2}.
@@ -78,6 +81,7 @@ lesson:
 
     - title: The estimate and the truth
       job: 2
+      decision: backfill planned
       turn: third
       say: Job 3 really ends at {end 3}, whatever its limit says. Change the limit, and compare job 2's estimate with its real start.
       then:

@@ -70,7 +70,7 @@ lesson:
       say: >
         This site keeps wn01 for single-core jobs and wn02 for whole-node jobs. Jobs 4 and 5 wait for wn02.
 
-        Job 6 is about to ask for one processor of wn01. There {idle-cpus wn01} are idle, and nothing is planned.
+        Job 6 is about to ask for one processor of wn01. Of its four, {idle-cpus wn01} are idle, and nothing is planned there.
       ask: When does job 6 start?
       answers:
         - {say: At once, if: wait 6 = 0s}
@@ -89,7 +89,7 @@ lesson:
 
     - title: Backfill misses it
       job: 6
-      decision: backfill ends
+      decision: backfill passed
       say: >
         That leaves backfill, which has a defect. It offers a node's idle processors only until the
         *second* of the running jobs is due to end, here at {end 3}, though nothing needs them then.

@@ -40,7 +40,7 @@ lesson:
       decision: backfill passed
       view: [0s, 5h]
       say: >
-        Job 2 is first in line and needs every node. It has an [expected start], {expected 2}, but there is no dotted box.
+        Job 2 is first in line and needs every node. It has an [expected start], {expected 2}, but it gets no [plan].
 
         Backfill plans only as far as its [window|backfill window], the thin upright line. Here that is
         one hour. Beyond it, nothing is kept for anybody.

@@ -24,6 +24,7 @@ type leaf struct {
 	Controls []knob             `json:"controls"` // those that the reader may turn
 	Compare  *knob              `json:"compare"`
 	Question *lesson.Page       `json:"question"` // the step before, if this one answers it
+	Doubt    string             `json:"doubt"`    // why the text may not fit the run, as after an edit
 	Gaze     lessonGaze         `json:"gaze"`
 }
 
@@ -72,6 +73,9 @@ func lessonStep(c *call, args lessonArgs) (*leaf, error) {
 	}
 	if f.Page, err = l.Page(f.Step, f.Turned); err != nil {
 		return nil, err
+	}
+	if err := l.Check(&step); err != nil {
+		f.Doubt = err.Error()
 	}
 	f.Gaze = lessonGaze{Moment: momentOf(f.Moment), Selected: step.Job}
 	if step.View != nil {

@@ -40,7 +40,7 @@ func (l *Lesson) Rehearse() ([]Rehearsal, error) {
 			}
 			r.Tries = append(r.Tries, Try{page, positions})
 		}
-		if err := l.check(r.Step); err != nil {
+		if err := l.Check(r.Step); err != nil {
 			return nil, err
 		}
 		if err := r.check(); err != nil {
@@ -69,8 +69,8 @@ func (l *Lesson) ways(step *scenario.LessonStep) ([]scenario.Positions, error) {
 	return ways, nil
 }
 
-// check looks at the step as it opens.
-func (l *Lesson) check(step *scenario.LessonStep) error {
+// Check says whether what the step points at and relies on is in the run, as the step opens.
+func (l *Lesson) Check(step *scenario.LessonStep) error {
 	v, err := l.viewpoint(step, step.Given)
 	if err != nil {
 		return err

@@ -55,6 +55,7 @@ func newPlot(w *sim.World, o Options, top float64) *plot {
 	if o.Width < narrow {
 		row = phoneRow
 	}
+	row *= min(max(4/nodes, 1), 2) // few nodes get taller rows, in which a job of one CPU can be seen
 	p.group(w.Nodes, max(int(o.MaxHeight/groupRoom), 1))
 	headings := p.heading * float64(len(p.groups))
 	p.rect = rect{left, top + headHeight, max(o.Width-left-4, 1), min(nodes*row+headings, max(o.MaxHeight, row))}

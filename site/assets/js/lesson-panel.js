@@ -8,7 +8,7 @@ import { find, make, setText } from "./dom.js";
 /** @typedef {{say: Text, holds: boolean}} Verdict */
 /** @typedef {{index: number, label: string, choices: string[]}} Knob */
 /** @typedef {{say: Text[], ask: Text, answers: Verdict[], then: Verdict[], goal: Verdict[], won: boolean, solved: Text[] | null}} Page */
-/** @typedef {Page & {step: number, titles: string[], finish: number, turned: number[], controls: Knob[], compare: Knob | null, question: Page | null, gaze: Gaze}} Leaf */
+/** @typedef {Page & {step: number, titles: string[], finish: number, turned: number[], controls: Knob[], compare: Knob | null, question: Page | null, doubt: string, gaze: Gaze}} Leaf */
 
 /** @type {Record<string, "b" | "code" | "em">} */
 const tags = { figure: "b", code: "code", stress: "em" };
@@ -37,6 +37,7 @@ export class LessonPanel {
   show(leaf, guesses, seen) {
     const root = this.#root;
     setText(find(root, "h2"), leaf.titles[leaf.step] || `Step ${leaf.step + 1}`);
+    Object.assign(find(root, ".doubt"), { hidden: !leaf.doubt, textContent: `This step’s text may not fit the run. See ${leaf.doubt}.` });
     find(root, ".knobs").replaceChildren(...leaf.controls.map((knob) => this.#knob(knob, leaf.turned[knob.index])));
     this.#showQuestion(leaf, guesses.get(leaf.step));
     this.#showVerdict(leaf.question, guesses.get(leaf.step - 1));
