@@ -5,7 +5,7 @@ import { find } from "./dom.js";
 import { LessonPanel } from "./lesson-panel.js";
 import { readProgress, recordProgress } from "./progress.js";
 
-/** @import {Engine} from "./engine.js" */
+/** @import {Engine, Source} from "./engine.js" */
 /** @import {Leaf} from "./lesson-panel.js" */
 /** @import {Gaze} from "./types.js" */
 /** @import {Viewer} from "./viewer.js" */
@@ -23,7 +23,7 @@ export class Lesson {
   #comparison = null;
   /** `name` is for messages, and `key` for remembering progress */
   #source = { name: "", key: "", file: /** @type {Uint8Array} */ (new Uint8Array()) };
-  /** @type {string | null} the positions of the controls in the viewer's run */
+  /** @type {Source | null} what the lesson last gave the viewer, which may since have opened another */
   #shown = null;
   /** @type {Map<number, number>} */
   #guesses = new Map();
@@ -180,8 +180,8 @@ export class Lesson {
     const { name, file } = this.#source;
     this.#viewer.player.pause();
     this.#comparison?.pause();
-    if (this.#shown === turned.join()) await this.#viewer.show(gaze);
-    else if (await this.#viewer.open(name, { file, changes: { turned } }, gaze)) this.#shown = turned.join();
+    const unchanged = this.#shown === this.#viewer.source && this.#shown?.changes?.turned?.join() === turned.join();
+    await (unchanged ? this.#viewer.show(gaze) : this.#viewer.open(name, (this.#shown = { file, changes: { turned } }), gaze));
     if (!compare) return;
     this.#comparison ??= this.#newComparison();
     await this.#comparison.open(name, file, compare.choices.map((choice, position) => {
