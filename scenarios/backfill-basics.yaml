@@ -90,7 +90,7 @@ lesson:
       job: 3
       turn: limit
       say: Job 3 is yours. Its work takes half an hour, and you would like the results soon.
-      check: ["end 3 given limit=40 min = 09:30"]
+      check: ["end 3 given limit=40 min = 09:30", "start 4 given limit=40 min = {end 2}"]
       goal:
         - {say: Job 3 starts before 10:00, if: start 3 < 10:00}
         - {say: It runs to its end, if: outcome 3 = COMPLETED}
@@ -100,4 +100,4 @@ lesson:
         - {if: start 3 > 10:00, say: "A limit of {limit 3} is longer than the gap, so job 3 waits until {start 3}."}
       solved: >
         A limit a little above what your job needs is the cheapest way to start sooner.
-        It fits gaps that longer limits do not.
+        Job 3 now has the gap, and job 4 waits its turn: overtaking was luck, not a right.

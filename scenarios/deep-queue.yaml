@@ -84,6 +84,8 @@ lesson:
 
         Job 8 starts at {start 8 given cure=bf_continue as merged}, job 7 is kept out, and job 2 starts on
         time at {start 2 given cure=bf_continue as merged}. The price is that new jobs go unseen until the next cycle.
+
+        Here are all three ways, on one clock. The last is the real option.
       check: ["start 7 given cure=bf_continue as merged > {start 2}"]
 
     - title: Another way to stop short

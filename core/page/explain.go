@@ -29,9 +29,9 @@ func (r *run) reviewAt(t clock.Time) *explain.Review {
 }
 
 // inTheWay is what to light up for the selected job, which may be nil.
-func (r *run) inTheWay(w *sim.World, id string) *sim.Step {
-	job := find(w, id)
-	if job == nil || job.State != sim.Pending {
+func (r *run) inTheWay(w *sim.World, g gaze) *sim.Step {
+	job := find(w, g.Selected)
+	if job == nil || job.State != sim.Pending || g.Selected == g.Pointed {
 		return nil
 	}
 	review := r.reviewAt(w.Now)

@@ -38,6 +38,7 @@ type lessonGaze struct {
 	Moment   moment      `json:"moment"`
 	Zoom     *scene.View `json:"zoom"`
 	Selected string      `json:"selected"`
+	Pointed  string      `json:"pointed"`
 }
 
 func (c *call) lesson() (*lesson.Lesson, error) {
@@ -77,7 +78,7 @@ func lessonStep(c *call, args lessonArgs) (*leaf, error) {
 	if err := l.Check(&step); err != nil {
 		f.Doubt = err.Error()
 	}
-	f.Gaze = lessonGaze{Moment: momentOf(f.Moment), Selected: step.Job}
+	f.Gaze = lessonGaze{Moment: momentOf(f.Moment), Selected: step.Job, Pointed: step.Job}
 	if step.View != nil {
 		f.Gaze.Zoom = &scene.View{From: float64(step.View[0]), Span: float64(step.View[1] - step.View[0]), Magnify: 1}
 	}

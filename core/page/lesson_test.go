@@ -34,3 +34,10 @@ func TestAnEditedScenarioStillRunsAndItsLessonSaysWhatNoLongerHolds(t *testing.T
 	require.Nil(t, visit(t, edited).ask("lesson", nil, edited, &f))
 	assert.Contains(t, f.Doubt, `"nodes 1 = n[1-3]" is untrue: the run gives n[1-2]`)
 }
+
+func TestAJobThatALessonPointsAtIsNotExplainedAheadOfTheText(t *testing.T) {
+	v := visit(t, "backfill-basics")
+	v.at = moment{Time: 60}
+	assert.Equal(t, "Why job 3 waits", v.see("look", object{"selected": "3", "pointed": "2"}).Heading)
+	assert.Equal(t, "Time passes", v.see("look", object{"selected": "3", "pointed": "3"}).Heading)
+}

@@ -36,6 +36,7 @@ type gaze struct {
 	Moment   moment      `json:"moment"`
 	Zoom     *scene.View `json:"zoom"`     // null leaves the choice to the run's framing
 	Selected string      `json:"selected"` // a job's id
+	Pointed  string      `json:"pointed"`  // a job that a lesson speaks of, so that selecting it only rings it
 	Width    float64     `json:"width"`
 	Height   float64     `json:"height"` // the most that the rows may take
 	Dark     bool        `json:"dark"`
@@ -75,7 +76,7 @@ func look(c *call, g gaze) (*sight, error) {
 		Queue: queueOf(frame, cycle, drawn), Last: w.Now >= r.end && frame.Moment.Step >= len(frame.Steps)-1,
 	}
 	s.Heading, s.Sentence = caption(frame, s.Last, r.words())
-	if why := r.inTheWay(w, g.Selected); why != nil && frame.Step() == nil {
+	if why := r.inTheWay(w, g); why != nil && frame.Step() == nil {
 		s.Heading, s.Sentence = "Why job "+selected.ID+" waits", why.Text
 	}
 	s.Listings = r.listings(frame, drawn)
@@ -101,7 +102,7 @@ func (r *run) options(frame sim.Frame, g gaze) scene.Options {
 	}
 	return scene.Options{
 		Width: max(g.Width, 200), MaxHeight: g.Height, View: view, Dark: g.Dark, NoLegend: g.NoLegend, Selected: find(frame.World, g.Selected),
-		Blocked: r.inTheWay(frame.World, g.Selected),
+		Blocked: r.inTheWay(frame.World, g),
 	}
 }
 

@@ -73,6 +73,8 @@ export class LessonPanel {
   focus() {
     const verdict = find(this.#root, ".verdict");
     (verdict.hidden ? find(this.#root, "h2") : verdict).focus({ preventScroll: true });
+    // Where the panel lies over the page, the picture needs the rest of the window.
+    if (getComputedStyle(this.#root).position === "fixed") this.#root.parentElement?.scrollIntoView({ block: "start" });
   }
 
   /** Where the text scrolls by itself, brings the result of a turn into sight. */

@@ -134,6 +134,7 @@ export class Lesson {
 
   #leave() {
     this.leaf = this.#shown = null;
+    this.#viewer.gaze.pointed = "";
     this.#comparison?.pause();
     this.#page.classList.remove("teaching", "comparing", "asking");
     delete this.#page.dataset.step;

@@ -2,7 +2,7 @@
 
 /** @typedef {{time: number, step: number | null}} Moment */
 /** @typedef {{from: number, span: number, magnify: number, top: number, rows: number}} Zoom */
-/** @typedef {{moment: Moment, zoom: Zoom | null, selected: string}} Gaze */
+/** @typedef {{moment: Moment, zoom: Zoom | null, selected: string, pointed?: string}} Gaze */
 /** @typedef {{x: number, y: number}} Point */
 /** @typedef {Point & {factor: number, dx: number, dy: number}} Move */
 /** @typedef {{line: number, cause: string, text: string}} Failure */
