@@ -1,5 +1,5 @@
 #!/bin/sh
-# Writes the whole static site to dist/. It needs only Go.
+# Writes the whole static site to dist/, and an archive of it. It needs only Go.
 # With a folder as its argument, it adds the scenarios and lessons in that folder.
 set -eu
 if [ $# -eq 1 ]; then

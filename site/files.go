@@ -39,15 +39,32 @@ func (f Files) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	switch {
 	case f[name] != nil:
-		w.Header().Set("Content-Security-Policy", Policy)
-		if strings.HasPrefix(name, "assets/") {
-			w.Header().Set("Cache-Control", "max-age=31536000, immutable")
-		}
+		setHeaders(w, r)
 		http.ServeContent(w, r, name, time.Time{}, bytes.NewReader(f[name]))
 	case f[name+"/index.html"] != nil:
 		w.Header().Set("Location", path.Base(name)+"/") // relative, so that it holds under any prefix
 		w.WriteHeader(http.StatusMovedPermanently)
 	default:
 		http.NotFound(w, r)
+	}
+}
+
+// Folder serves a site that has been written to a folder.
+func Folder(dir string) (http.Handler, error) {
+	if _, err := os.Stat(filepath.Join(dir, "index.html")); err != nil {
+		return nil, fmt.Errorf("%s is not a built site: %w", dir, err)
+	}
+	files := http.FileServerFS(os.DirFS(dir))
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		setHeaders(w, r)
+		files.ServeHTTP(w, r)
+	}), nil
+}
+
+func setHeaders(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("Content-Security-Policy", Policy)
+	w.Header().Set("Cache-Control", "no-cache")
+	if strings.HasPrefix(strings.TrimPrefix(r.URL.Path, "/"), "assets/") {
+		w.Header().Set("Cache-Control", "max-age=31536000, immutable")
 	}
 }

@@ -59,7 +59,7 @@ func goCommand(args ...string) (string, error) {
 	cmd.Env, cmd.Stderr = append(os.Environ(), "GOOS=js", "GOARCH=wasm"), &stderr
 	out, err := cmd.Output()
 	if err != nil {
-		return "", fmt.Errorf("building the site needs Go, and a clone of whywait as the working directory: go %s: %w\n%s", args[0], err, stderr.String())
+		return "", fmt.Errorf("go %s: %w\n%s", args[0], err, strings.TrimSpace(stderr.String()))
 	}
 	return strings.TrimSpace(string(out)), nil
 }

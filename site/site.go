@@ -21,16 +21,30 @@ import (
 //go:embed assets templates service-worker.js
 var source embed.FS
 
-// Build makes the whole site. It runs the go command, so it must be called within the module.
+// CanBuild says whether there is a go command, and the working directory is within the module.
+func CanBuild() bool {
+	_, err := goCommand("list", "-m", "whywait")
+	return err == nil
+}
+
+// Build makes the whole site. It fails unless CanBuild.
 func Build() (Files, error) { return BuildWith(nil) }
 
 // BuildWith is Build with a site's own scenarios after the built-in ones.
 func BuildWith(own []Scenario) (Files, error) {
+	notices, err := licenseNotices()
+	if err != nil {
+		return nil, err
+	}
 	programs, err := buildPrograms()
 	if err != nil {
 		return nil, err
 	}
-	return assemble(programs, own...)
+	files, err := assemble(programs, own...)
+	if err == nil {
+		files[licenses] = notices
+	}
+	return files, err
 }
 
 // assemble puts the pages and assets round the programs. All but the pages go in one folder, named

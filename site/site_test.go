@@ -19,6 +19,7 @@ import (
 func assembled(t *testing.T, engine string) Files {
 	files, err := assemble(Files{"engine.wasm.gz": []byte(engine)})
 	require.NoError(t, err)
+	files[licenses] = []byte("notices")
 	return files
 }
 
@@ -50,7 +51,7 @@ func TestAssetsChangeTheirAddressWithTheirContent(t *testing.T) {
 	first, other := assembled(t, "a"), assembled(t, "b")
 	assert.Equal(t, first.hash(), assembled(t, "a").hash())
 	for name := range first {
-		assert.Equal(t, path.Base(name) == "index.html" || name == serviceWorker, other[name] != nil, name)
+		assert.Equal(t, !strings.HasPrefix(name, "assets/"), other[name] != nil, name)
 	}
 }
 

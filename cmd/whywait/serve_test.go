@@ -24,4 +24,9 @@ func TestServeSaysWhatItNeedsOutsideAClone(t *testing.T) {
 	var stdout, stderr strings.Builder
 	assert.Equal(t, exitBadInput, execute([]string{"serve", "--addr", "127.0.0.1:0"}, nil, &stdout, &stderr))
 	assert.Contains(t, stderr.String(), "a clone of whywait")
+	assert.Contains(t, stderr.String(), "whywait serve --dir")
+
+	_, message, status := typed("serve --addr 127.0.0.1:0 --dir .", "")
+	assert.Equal(t, exitBadInput, status)
+	assert.Contains(t, message, ". is not a built site")
 }

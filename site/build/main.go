@@ -1,11 +1,12 @@
-// Build writes the static site to dist/, in place of what was there. Its argument, if it has one,
-// is a folder of scenarios to add.
+// Build writes the static site to dist/, in place of what was there, and to an archive. Its argument,
+// if it has one, is a folder of scenarios to add.
 package main
 
 import (
 	"log"
 	"os"
 	"strings"
+	"time"
 
 	"whywait/site"
 )
@@ -22,7 +23,14 @@ func main() {
 	if err := files.Write("dist"); err != nil {
 		log.Fatal(err)
 	}
-	log.Printf("Wrote %d files to dist/.", len(files))
+	archive, err := files.Archive(time.Now())
+	if err == nil {
+		err = os.WriteFile(site.ArchiveName, archive, 0o644)
+	}
+	if err != nil {
+		log.Fatal(err)
+	}
+	log.Printf("Wrote %d files to dist/, and to %s.", len(files), site.ArchiveName)
 }
 
 func ownScenarios(args []string) []site.Scenario {

@@ -15,7 +15,7 @@ func Expand(list string) ([]string, error) {
 	for _, pattern := range splitOutsideBrackets(list) {
 		more, err := expandPattern(pattern, MaxNodes-len(hosts))
 		if err != nil {
-			return nil, fmt.Errorf("host list %q %w", list, err)
+			return nil, fmt.Errorf("host list %.200q %w", list, err)
 		}
 		hosts = append(hosts, more...)
 	}
@@ -30,7 +30,12 @@ func splitOutsideBrackets(list string) []string {
 	})
 }
 
-var errTooManyHosts = fmt.Errorf("is over the limit of %d nodes", MaxNodes)
+const maxName = 255 // as in DNS
+
+var (
+	errTooManyHosts = fmt.Errorf("is over the limit of %d nodes", MaxNodes)
+	errLongName     = fmt.Errorf("has a name over the limit of %d characters", maxName)
+)
 
 func expandPattern(pattern string, room int) ([]string, error) {
 	hosts := []string{""}
@@ -49,6 +54,9 @@ func expandPattern(pattern string, room int) ([]string, error) {
 		}
 		if len(hosts)*len(numbers) > room {
 			return nil, errTooManyHosts
+		}
+		if len(hosts[0])+len(prefix)+len(numbers[0]) > maxName {
+			return nil, errLongName
 		}
 		var longer []string
 		for _, host := range hosts {
@@ -75,6 +83,9 @@ func expandRanges(ranges string, room int) ([]string, error) {
 		}
 		if high-low >= uint64(room-len(numbers)) {
 			return nil, errTooManyHosts
+		}
+		if len(from) > maxName {
+			return nil, errLongName
 		}
 		for n := low; n <= high; n++ {
 			numbers = append(numbers, fmt.Sprintf("%0*d", len(from), n))

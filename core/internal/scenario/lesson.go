@@ -11,7 +11,7 @@ import (
 	"whywait/core/internal/text"
 )
 
-// Limits of a lesson. They also bound what YAML's aliases can multiply.
+// Limits of a lesson.
 const (
 	maxLessonSteps = 100
 	maxLessonItems = 20

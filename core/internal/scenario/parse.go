@@ -152,6 +152,7 @@ func (s *Scenario) readEvent(_ string, n *yaml.Node) error {
 			e.User = "user"
 		}
 	}
+	s.Timeline = slices.Grow(s.Timeline, repeat)
 	for range repeat {
 		s.Timeline = append(s.Timeline, e)
 		e.At += every

@@ -35,7 +35,7 @@ func (r *record) size() int64 {
 	return r.allocated
 }
 
-// unzipped is the data itself, unless it is gzipped. It stops one byte past what text.Decode accepts.
+// unzipped is the data itself, unless it is gzipped.
 func unzipped(data []byte) ([]byte, error) {
 	if !bytes.HasPrefix(data, []byte{0x1f, 0x8b}) {
 		return data, nil
@@ -47,6 +47,9 @@ func unzipped(data []byte) ([]byte, error) {
 	}
 	if err != nil {
 		return nil, text.Errorf(0, "the gzip file is damaged or cut short (%v)", err)
+	}
+	if plain.Len() > text.MaxBytes {
+		return nil, text.Errorf(0, "unzipped, the file is over the limit of %d MB", text.MaxBytes>>20)
 	}
 	return plain.Bytes(), nil
 }

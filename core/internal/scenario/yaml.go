@@ -21,6 +21,9 @@ const maxDepth = 32
 
 // Document parses YAML into nodes, which keep their lines and leave aliases unexpanded.
 func Document(source string) (*yaml.Node, error) {
+	if err := checkValues(source); err != nil {
+		return nil, err
+	}
 	depth := loaderlimits.DepthFunc(func(depth int, _ *yaml.DepthContext) error {
 		if depth > maxDepth {
 			return fmt.Errorf("nesting is over the limit of %d levels", maxDepth)
@@ -38,7 +41,7 @@ func Document(source string) (*yaml.Node, error) {
 		case errors.Is(err, io.EOF) && root == nil:
 			return nil, text.Errorf(1, "the scenario is empty")
 		case errors.Is(err, io.EOF):
-			return root, nil
+			return root, checkAliases(root)
 		case err != nil:
 			return nil, syntaxError(err)
 		case len(doc.Content) == 0 || isNull(doc.Content[0]):

@@ -12,6 +12,8 @@ import (
 	"whywait/core/internal/slurm/value"
 )
 
+const maxPartitions = 1000
+
 // Partition is a PartitionName line.
 type Partition struct {
 	Name    string
@@ -112,6 +114,8 @@ func (c *Config) readPartitions(lines []line) error {
 			template = p
 		case slices.ContainsFunc(c.Partitions, func(other Partition) bool { return other.Name == p.Name }):
 			return l.fault(fmt.Errorf("the partition %s is defined twice", p.Name))
+		case len(c.Partitions) == maxPartitions:
+			return l.fault(fmt.Errorf("the cluster is over the limit of %d partitions", maxPartitions))
 		default:
 			c.Partitions = append(c.Partitions, p)
 		}
