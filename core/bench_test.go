@@ -54,12 +54,13 @@ func BenchmarkCycle(b *testing.B) {
 	require.NoError(b, err)
 	before, err := schedulers.Start(parsed)
 	require.NoError(b, err)
-	before.RunTo(149)
+	before.RunTo(159) // the cluster was quiet, so the cycles come with the submissions and 30 s later
 	for b.Loop() {
 		b.StopTimer()
 		run := before.Clone()
+		run.World.Plans = nil
 		b.StartTimer()
-		run.RunTo(150)
+		run.RunTo(160)
 		require.Greater(b, len(run.World.Plans), 250)
 	}
 }
