@@ -2,6 +2,7 @@ package edit
 
 import (
 	"encoding/json"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -146,6 +147,39 @@ func TestEveryFieldHasHelpReadsWhatItWroteAndDisturbsNoOther(t *testing.T) {
 				assert.Equal(t, want, values(apply(t, changed, set(ref, f.Key, "")), ref), "emptying %s %s", ref, f.Key)
 			}
 		})
+	}
+}
+
+func TestAnyRunOfEditsLeavesALessonAsItWas(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	typed := []string{"", "3", "a b", "x: y", "# no", "it's", "[é]", "1h", "-", "~", `a\b`}
+	for _, name := range scenarios.Names() {
+		file, _ := scenarios.Read(name)
+		text := string(file)
+		_, lesson, _ := strings.Cut(text, "\nlesson:")
+		for range 10 {
+			sections := parse(text).sections()
+			section := sections[random.IntN(len(sections))]
+			var changes []Change
+			for _, ref := range append([]Item{{Ref: section.Ref}}, section.Items[:min(len(section.Items), 3)]...) {
+				item := parse(text).item(ref.Ref)
+				for _, action := range item.Actions {
+					changes = append(changes, press(ref.Ref, action.Name))
+				}
+				for _, f := range item.Fields {
+					changes = append(changes, set(ref.Ref, f.Key, typed[random.IntN(len(typed))]))
+				}
+			}
+			if len(changes) == 0 {
+				continue
+			}
+			c := changes[random.IntN(len(changes))]
+			changed, _, err := Apply(text, c)
+			if require.NotErrorIs(t, err, errTangled, "%+v in\n%s", c, text); err == nil {
+				text = changed
+			}
+			require.True(t, strings.HasSuffix(text, lesson), "%+v", c)
+		}
 	}
 }
 

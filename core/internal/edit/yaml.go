@@ -20,6 +20,8 @@ type doc struct {
 	root  *yaml.Node
 	lines []int // where each begins
 	err   error
+
+	last struct{ line, column, at int } // the place found last, or a file of one line would take quadratic time
 }
 
 // path leads to a value, by keys and by indices of lists.
@@ -107,12 +109,15 @@ func (d *doc) get(p ...string) string {
 
 // start is where a node begins in the text, with its anchor or tag.
 func (d *doc) start(n *yaml.Node) int {
-	at := d.lines[min(n.Line, len(d.lines))-1]
-	for range n.Column - 1 {
-		_, size := utf8.DecodeRuneInString(d.text[at:])
-		at += size
+	last := &d.last
+	if last.line != n.Line || last.column > n.Column {
+		last.line, last.column, last.at = n.Line, 1, d.lines[min(n.Line, len(d.lines))-1]
 	}
-	return at
+	for ; last.column < n.Column; last.column++ {
+		_, size := utf8.DecodeRuneInString(d.text[last.at:])
+		last.at += size
+	}
+	return last.at
 }
 
 // body is where a node begins, after its anchor or tag.

@@ -65,10 +65,11 @@ bench.addEventListener("forms", () => {
   find(main, "[name=undo]").ariaDisabled = String(bench.past.length === 0);
   find(main, "[name=redo]").ariaDisabled = String(bench.future.length === 0);
   main.classList.toggle("stale", Boolean(bench.forms.fault));
+  followSelection();
 });
 
 viewer.addEventListener("sight", () => {
-  if (viewer.gaze.selected !== selected) forms.reveal((selected = viewer.gaze.selected));
+  followSelection();
   clearTimeout(addressTimer);
   addressTimer = setTimeout(() => viewer.player.playing || writeAddress(viewer.gaze), addressDelay);
 });
@@ -79,6 +80,10 @@ addEventListener("hashchange", () => {
   else viewer.show({ selected: "", zoom: null, ...readAddress() });
 });
 follow();
+
+function followSelection() {
+  if (bench.current && viewer.gaze.selected !== selected) forms.reveal((selected = viewer.gaze.selected));
+}
 
 function follow() {
   bench.inTurn(() => work.follow()).catch((error) => viewer.notices.fail(error));
