@@ -42,35 +42,37 @@ func audit(tab *browser.Tab) []string {
 	])`)
 }
 
-// forEachVisitor gives f a tab in light on a laptop, in dark, and 390 pixels wide.
-func forEachVisitor(t *testing.T, f func(t *testing.T, tab *browser.Tab)) {
+// forEachVisitor calls f for a laptop in light, one in dark, and a phone 390 pixels wide.
+func forEachVisitor(t *testing.T, f func(t *testing.T, o browser.Options)) {
 	axe := axeCore(t)
 	for name, o := range map[string]browser.Options{"light": {}, "dark": {Dark: true}, "phone": {Phone: true}} {
 		o.NoWebGL, o.Script = true, axe+`; Object.defineProperty(screen, "width", { value: `+map[bool]string{false: "1280", true: "390"}[o.Phone]+` });`
-		t.Run(name, func(t *testing.T) { f(t, browser.Open(t, "scenarios/", o)) })
+		t.Run(name, func(t *testing.T) { f(t, o) })
 	}
 }
 
 func TestEveryKindOfPageIsAccessible(t *testing.T) {
-	forEachVisitor(t, func(t *testing.T, tab *browser.Tab) {
+	forEachVisitor(t, func(t *testing.T, o browser.Options) {
 		kinds := browser.Kinds(t, kindOf)
 		require.Subset(t, kinds, []string{"design/", "embed/", "compare/", "scenarios/"})
 		for _, address := range kinds {
-			tab.Visit(address)
-			// A viewer that is in sight either comes to rest, or says why it cannot.
-			tab.Until(`!document.querySelector("[data-busy]") && [...document.querySelectorAll(".viewer")].every((viewer) =>
+			t.Run(address, func(t *testing.T) {
+				tab := browser.Open(t, address, o)
+				// A viewer that is in sight either comes to rest, or says why it cannot.
+				tab.Until(`!document.querySelector("[data-busy]") && [...document.querySelectorAll(".viewer")].every((viewer) =>
 				!viewer.checkVisibility() || viewer.querySelector("[data-settled], .alert:not([hidden])"))`)
-			assert.Empty(t, audit(tab), "at %q", address)
+				assert.Empty(t, audit(tab))
+			})
 		}
 	})
 }
 
 func TestWhatOpensOnAPageIsAccessible(t *testing.T) {
-	forEachVisitor(t, func(t *testing.T, tab *browser.Tab) {
-		d := designer{tab}
-		d.Visit("design/#job=8+0&from=hetjob-five-nodes")
-		d.Settle()
+	forEachVisitor(t, func(t *testing.T, o browser.Options) {
+		d := design(t, "#job=8+0&from=hetjob-five-nodes", o)
+		tab := d.Tab
 		d.Wait(".editor")
+		d.Wait(".why[data-state=done]")
 		d.command("squeue")
 		assert.Empty(t, audit(tab), "forms")
 		d.fill("timeline:2", "at", "soon")

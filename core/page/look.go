@@ -75,10 +75,7 @@ func look(c *call, g gaze) (*sight, error) {
 		Step: cycle.Step, Steps: cycle.Steps, Description: drawn.Description, Height: drawn.Height,
 		Queue: queueOf(frame, cycle, drawn), Last: w.Now >= r.end && frame.Moment.Step >= len(frame.Steps)-1,
 	}
-	s.Heading, s.Sentence = caption(frame, s.Last, r.words())
-	if why := r.inTheWay(w, g); why != nil && frame.Step() == nil {
-		s.Heading, s.Sentence = "Why job "+selected.ID+" waits", why.Text
-	}
+	s.Heading, s.Sentence = r.caption(frame, s.Last, g)
 	s.Listings = r.listings(frame, drawn)
 	if selected != nil {
 		s.Job = cardOf(w, selected, drawn, r.words())
@@ -114,9 +111,12 @@ func find(w *sim.World, id string) *sim.Job {
 	return nil
 }
 
-func caption(frame sim.Frame, last bool, words vocabulary) (heading, sentence string) {
+func (r *run) caption(frame sim.Frame, last bool, g gaze) (heading, sentence string) {
 	if step := frame.Step(); step != nil {
-		return words.headings[step.By], narrate.Sentence(frame.World, *step)
+		return r.words().headings[step.By], narrate.Sentence(frame.World, *step)
+	}
+	if why := r.inTheWay(frame.World, g); why != nil {
+		return "Why job " + g.Selected + " waits", why.Text
 	}
 	states := map[sim.State]int{}
 	for _, job := range frame.World.Jobs {

@@ -14,7 +14,7 @@ func still(c *call, g gaze) (string, error) {
 	}
 	frame := r.frame(g.Moment.in(r))
 	options := r.options(frame, g)
-	_, sentence := caption(frame, false, r.words())
+	_, sentence := r.caption(frame, false, g)
 	options.Footnotes = slices.Concat([]string{sentence}, r.file.Model.WhatIfs())
 	return scene.Draw(frame, options).SVG(12), nil
 }

@@ -8,7 +8,7 @@ import { linkedSource, pageAt, unpack } from "./link.js";
 import { trusted } from "./still.js";
 import { Viewer } from "./viewer.js";
 
-const besideRows = 370; // pixels of the frame
+const besideRows = 390; // pixels of the frame
 
 const cover = find(document, ".cover");
 const fields = addressFields();

@@ -13,7 +13,7 @@ const safeLength = 8000; // characters that mail and chat are known to carry who
 const maxLength = 500_000;
 const slide = { width: 960, height: 600 };
 const column = { width: 680, height: 280 };
-const besidePicture = 250; // pixels that an embedded viewer's title, sentence and buttons take
+const besidePicture = 170; // pixels that an embedded viewer's title, sentence and buttons take
 
 export class Sharing {
   #viewer;

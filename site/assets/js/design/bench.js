@@ -1,5 +1,5 @@
 // The one text that all parts of the designer edit, with its history. Every change is read into forms
-// and run again. It fires "text" at once, and "forms" whenever they or the run have changed.
+// and run again. It fires "load" or "text" at once, and "forms" whenever they or the run have changed.
 
 /** @import {Engine} from "../engine.js" */
 /** @import {Gaze} from "../types.js" */
@@ -62,6 +62,7 @@ export class Bench extends EventTarget {
     this.#shown = null;
     this.#now = -1;
     this.#gaze = { zoom: null, selected: "", ...gaze };
+    this.dispatchEvent(new Event("load"));
     return this.refresh();
   }
 

@@ -27,6 +27,9 @@ export class FormsView {
     this.#bench = bench;
     this.#viewer = viewer;
     bench.addEventListener("forms", () => this.#show());
+    bench.addEventListener("load", () => {
+      [this.#typing, this.#refusal, root.scrollTop] = [null, { ref: "", key: "", cause: "" }, 0];
+    });
     bench.addEventListener("text", () => bench.author === this.#typing || (this.#typing = null));
     root.addEventListener("input", ({ target }) => this.#input(/** @type {HTMLInputElement} */ (target)));
     root.addEventListener("change", ({ target }) => {
