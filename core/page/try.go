@@ -42,7 +42,7 @@ func tryRemedy(c *call, args tryArgs) (both [2]future, err error) {
 		run.RunTo(clock.Time(remedy.Start))
 		worlds[i] = run.World
 	}
-	view := scene.Around(clock.Time(r.inquiry.Explanation.At), worlds[:]...)
+	view := scene.Around(clock.Time(r.inquiry.At), worlds[:]...)
 	for i, w := range worlds {
 		job := find(w, r.inquiry.ID)
 		frame := sim.Frame{Moment: sim.Moment{Time: w.Now, Step: sim.AllSteps}, World: w}

@@ -26,21 +26,21 @@ var phrases = map[sim.Cause]func(wording) finding{
 	},
 	cause.TooEarly: func(w wording) finding {
 		if w.subject.Earlier != nil {
-			return w.say(leftOut, "it must pause after a requeue", "%s was stopped and put back in the queue, and may not start again before %s.", w.Namer.At(w.Step.At))
+			return w.say(leftOut, "it must pause after a requeue", "%s was stopped and put back in the queue, and may not start again before %s.", w.Namer.At(w.At))
 		}
-		return w.say(leftOut, "its begin time has not come", "%s was told not to begin before %s (--begin).", w.Namer.At(w.Step.At))
+		return w.say(leftOut, "its begin time has not come", "%s was told not to begin before %s (--begin).", w.Namer.At(w.At))
 	},
 	cause.Unreserved: func(w wording) finding {
 		state := "has no nodes or no longer exists"
-		if w.Step.At > w.w.Now && w.Step.At < clock.Never {
-			state = "does not begin until " + w.Namer.At(w.Step.At)
+		if w.At > w.w.Now && w.At < clock.Never {
+			state = "does not begin until " + w.Namer.At(w.At)
 		}
 		return w.say(leftOut, "its reservation is not open", "%s asked to run in %s, which %s.", w.reservation(w.Name), state)
 	},
 	cause.Preempts: func(w wording) finding {
 		victims := "lesser jobs"
-		if len(w.Step.Jobs) > 0 {
-			victims = w.Namer.Jobs(w.Step.Jobs...)
+		if len(w.Jobs) > 0 {
+			victims = w.Namer.Jobs(w.Jobs...)
 		}
 		return w.say(noRoom, "it waits for preempted jobs to leave", "%s outranks %s, which must now give way (preemption), and it starts once that is done.", victims)
 	},
@@ -73,7 +73,7 @@ var phrases = map[sim.Cause]func(wording) finding{
 	maui.Barred: func(w wording) finding { return w.unreached("its QOS, %s, is barred from backfill", w.mask(w.Name)) },
 
 	cause.BeyondWindow: func(w wording) finding {
-		return w.unprotected("its turn, at %s, is further off than the %s that the scheduler plans ahead (bf_window)", w.minute(w.Step.At), w.w.Window.Words())
+		return w.unprotected("its turn, at %s, is further off than the %s that the scheduler plans ahead (bf_window)", w.minute(w.At), w.w.Window.Words())
 	},
 	cause.GivenUp: func(w wording) finding {
 		return w.unprotected("the scheduler finds no place for it in the %s that it plans ahead (bf_window)", w.w.Window.Words())
@@ -97,12 +97,12 @@ var phrases = map[sim.Cause]func(wording) finding{
 	maui.HorizonCut: func(w wording) finding {
 		return w.say(noRoom, "a defect of Maui's backfill hides the room",
 			"%s would fit on %s and delay nobody, but a known defect makes Maui offer those CPUs only until %s, and its limit of %s is longer than that.",
-			w.Namer.Nodes(w.Step.Nodes), w.minute(w.Until), w.subject.Limit.Words())
+			w.Namer.Nodes(w.Nodes), w.minute(w.Until), w.subject.Limit.Words())
 	},
 	maui.WindowGone: func(w wording) finding {
 		return w.say(noRoom, "Maui's backfill does not offer it the room",
 			"%s would fit on %s, but Maui offers idle CPUs only until any CPU of the same node is promised to someone, and its limit of %s is longer than that.",
-			w.Namer.Nodes(w.Step.Nodes), w.subject.Limit.Words())
+			w.Namer.Nodes(w.Nodes), w.subject.Limit.Words())
 	},
 }
 

@@ -192,7 +192,7 @@ func TestIdleNodes(t *testing.T) {
 	assert.Contains(t, n3.Why, "Promised to job 2 from 10:00")
 	assert.Equal(t, []string{
 		"For job 2: promised to this job, but it needs 3 nodes at once, and not that much is free.",
-		"For job 3: promised to job 2 from 10:00, and with a time limit of 1 h 30 min it might still be running then.",
+		"For job 3: promised to job 2 from 10:00, and job 3, with its time limit of 1 h 30 min, might still be running then.",
 		"For job 4: suitable, but it is on hold.",
 	}, n3.Jobs)
 	n4, _ := s.ExplainNode("n4", 70)

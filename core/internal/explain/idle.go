@@ -109,7 +109,7 @@ func (d *dossier) bars() func(node int) string {
 	}
 	gravest := cmp.Or(d.findings(w)[0].short, "something else is in the way")
 	return func(node int) string {
-		if _, within := slices.BinarySearch(d.Diagnosis.Nodes, node); d.Diagnosis.Nodes != nil && !within {
+		if _, within := slices.BinarySearch(d.Nodes, node); d.Nodes != nil && !within {
 			return "outside its partition"
 		}
 		if slices.Contains(d.job.PlannedNodes, node) && w.subject != d.job {

@@ -65,7 +65,7 @@ func (d *dossier) rank(o obstacle) int {
 	switch {
 	case o.kind == sim.ByPlan && !slices.ContainsFunc(o.nodes, func(node int) bool { return d.used[node] < d.w.Nodes[node].CPUs }):
 		return 2 * len(sorts)
-	case o.kind == sim.ByJob && o.name != "", o.kind == sim.ByReservation && len(o.nodes) >= len(d.Diagnosis.Nodes):
+	case o.kind == sim.ByJob && o.name != "", o.kind == sim.ByReservation && len(o.nodes) >= len(d.Nodes):
 		return rank - 1
 	}
 	return rank
@@ -186,11 +186,11 @@ func (w wording) tooSoon(o obstacle) string {
 	case from <= w.w.Now:
 		return ""
 	case limit == clock.Never:
-		return fmt.Sprintf(" from %s, and with no time limit it might still be running then", w.minute(from))
+		return fmt.Sprintf(" from %s, and job %s, with no time limit, might still be running then", w.minute(from), w.subject.ID)
 	case w.w.Now+limit <= from:
-		return fmt.Sprintf(" from %s, which leaves no margin after its time limit of %s", w.minute(from), limit.Words())
+		return fmt.Sprintf(" from %s, and job %s, with its time limit of %s, would leave no margin", w.minute(from), w.subject.ID, limit.Words())
 	default:
-		return fmt.Sprintf(" from %s, and with a time limit of %s it might still be running then", w.minute(from), limit.Words())
+		return fmt.Sprintf(" from %s, and job %s, with its time limit of %s, might still be running then", w.minute(from), w.subject.ID, limit.Words())
 	}
 }
 

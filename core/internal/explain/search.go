@@ -136,7 +136,7 @@ func (q *Inquiry) search(work int64) {
 		combined := afterUnlocking(options)
 		q.pace.ration(len(combined), work, func(i int) { q.pursue(combined[i]) })
 	}
-	minute := func(r Remedy) int64 { return (r.Start - q.Explanation.At) / 60 }
+	minute := func(r Remedy) int64 { return (r.Start - q.At) / 60 }
 	slices.SortStableFunc(q.Remedies, func(a, b Remedy) int {
 		return cmp.Or(cmp.Compare(a.reluctance(), b.reluctance()), cmp.Compare(minute(a), minute(b)))
 	})

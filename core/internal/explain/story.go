@@ -194,7 +194,7 @@ func (t *teller) describe(event sim.Step) string {
 	case event.Kind == sim.Typed:
 		return "the command “" + event.Text + "”"
 	case event.Cause == cause.Reordered:
-		return "new priorities put " + t.Namer.Jobs(event.Job) + " further ahead"
+		return "new priorities put " + t.Jobs(event.Job) + " further ahead"
 	case event.Cause == maui.DeferralOver:
 		return "its deferral ran out"
 	case event.Kind == sim.Happened:
@@ -210,5 +210,5 @@ func (t *teller) describe(event sim.Step) string {
 	} else if early := other.Start + other.Limit - other.End; event.Kind == sim.Ended && early >= clock.Minute && other.Limit != clock.Never {
 		verb += " " + (early / clock.Minute * clock.Minute).Words() + " before its limit"
 	}
-	return t.Namer.Jobs(event.Job) + " " + verb
+	return t.Jobs(event.Job) + " " + verb
 }
