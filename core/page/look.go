@@ -2,6 +2,7 @@ package page
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 
 	"whywait/core/internal/clock"
@@ -42,6 +43,7 @@ type gaze struct {
 	Dark     bool        `json:"dark"`
 	NoLegend bool        `json:"noLegend"`
 	SVG      bool        `json:"svg"` // the canvas is not there, so send SVG as well
+	Rows     rowsArgs    `json:"rows"`
 }
 
 // sight is all that the page shows of one moment.
@@ -73,10 +75,10 @@ func look(c *call, g gaze) (*sight, error) {
 	s := &sight{
 		Moment: momentOf(frame.Moment), Zoom: g.Zoom, Clock: w.Calendar.Say(w.Now, 0),
 		Step: cycle.Step, Steps: cycle.Steps, Description: drawn.Description, Height: drawn.Height,
-		Queue: queueOf(frame, cycle, drawn), Last: w.Now >= r.end && frame.Moment.Step >= len(frame.Steps)-1,
+		Queue: queueOf(frame, cycle, drawn, g), Last: w.Now >= r.end && frame.Moment.Step >= len(frame.Steps)-1,
 	}
 	s.Heading, s.Sentence = r.caption(frame, s.Last, g)
-	s.Listings = r.listings(frame, drawn)
+	s.Listings = r.listings(frame, drawn, g.Rows.Filter)
 	if selected != nil {
 		s.Job = cardOf(w, selected, drawn, r.words())
 	}
@@ -87,9 +89,19 @@ func look(c *call, g gaze) (*sight, error) {
 	return s, nil
 }
 
+// drawn is the last scene. Pointing, zooming and scrolling the queue all begin by asking for it again.
+type drawn struct {
+	world   *sim.World // each moment has its own
+	options scene.Options
+	scene   *scene.Scene
+}
+
 func (r *run) draw(g gaze) (sim.Frame, *scene.Scene) {
 	frame := r.frame(g.Moment.in(r))
-	return frame, scene.Draw(frame, r.options(frame, g))
+	if options := r.options(frame, g); frame.World != r.drawn.world || !reflect.DeepEqual(options, r.drawn.options) {
+		r.drawn = drawn{frame.World, options, scene.Draw(frame, options)}
+	}
+	return frame, r.drawn.scene
 }
 
 func (r *run) options(frame sim.Frame, g gaze) scene.Options {

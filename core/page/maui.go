@@ -54,7 +54,7 @@ type lister struct {
 }
 
 // listings are showq's three blocks and showres under Maui, and none under any other scheduler.
-func (r *run) listings(frame sim.Frame, drawn *scene.Scene) []listing {
+func (r *run) listings(frame sim.Frame, drawn *scene.Scene, only filter) []listing {
 	if r.file.Scheduler != "maui" {
 		return nil
 	}
@@ -72,20 +72,22 @@ func (r *run) listings(frame sim.Frame, drawn *scene.Scene) []listing {
 	}
 	slices.SortStableFunc(active, func(a, b *sim.Job) int { return cmp.Compare(a.Start+a.Limit, b.Start+b.Limit) })
 	slices.SortStableFunc(idle, func(a, b *sim.Job) int { return cmp.Compare(b.Priority, a.Priority) })
-	return []listing{l.active(active), l.waiting("Idle", idle), l.waiting("Blocked", blocked), l.reservations(active)}
+	return []listing{l.active(active, only), l.waiting("Idle", only.apply(idle)), l.waiting("Blocked", only.apply(blocked)), l.reservations(active)}
 }
 
-func (l lister) active(jobs []*sim.Job) listing {
+func (l lister) active(jobs []*sim.Job, only filter) listing {
 	t := listing{Title: "showq: Active jobs", Columns: []string{"Job", "User", "State", "Proc", "Remaining", "Start time", "Nodes"}}
-	busy, all := 0, 0
-	for _, job := range jobs {
+	busy, all, shown := 0, 0, only.apply(jobs)
+	for _, job := range shown {
 		t.add(l.row(job, job.User, "Running", strconv.Itoa(job.CPUs), mauiSpan(job.Start+job.Limit-l.Now), l.say(job.Start), l.HostList(cluster.NodesOf(job.Shares))))
+	}
+	for _, job := range jobs {
 		busy += job.CPUs
 	}
 	for _, node := range l.Nodes {
 		all += node.CPUs
 	}
-	t.Foot = fmt.Sprintf("%d of %d processors active. %s", busy, all, more(len(jobs)))
+	t.Foot = fmt.Sprintf("%d of %d processors active. %s", busy, all, more(len(shown)))
 	return t
 }
 

@@ -3,10 +3,12 @@ package page
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
 	"whywait/core/internal/clock"
+	"whywait/core/internal/measure"
 	"whywait/core/internal/scenario"
 	"whywait/core/internal/scene"
 	"whywait/core/internal/schedulers"
@@ -20,12 +22,17 @@ type run struct {
 	framing scene.Framing
 	end     clock.Time
 	recent  sim.Frame // hovering and zooming ask for the same one again
+	drawn   drawn
 	explaining
 }
 
 func (r *run) frame(m sim.Moment) sim.Frame {
 	if r.recent.World == nil || r.recent.Moment != m {
-		r.recent = r.replay.At(m)
+		if m.Step == sim.AllSteps { // nothing is shown of the steps, so nobody need listen
+			r.recent = sim.Frame{Moment: m, World: r.replay.After(m.Time).World}
+		} else {
+			r.recent = r.replay.At(m)
+		}
 	}
 	return r.recent
 }
@@ -40,8 +47,9 @@ type openArgs struct {
 // progress is how far a run has been played. The page sends "extend" until there is an outline, and
 // cancels by not sending it. Until then the run that had the name before stays open.
 type progress struct {
-	Share   float64  `json:"share"` // of the timeline
+	Share   float64  `json:"share"` // of the whole run
 	Outline *outline `json:"outline"`
+	SoFar   *outline `json:"soFar"` // if it was asked for; requests that are "early" then see this run
 }
 
 // outline is what stays the same at every moment of a run.
@@ -50,8 +58,10 @@ type outline struct {
 	Scheduler string       `json:"scheduler"`
 	Summary   string       `json:"summary"`
 	End       clock.Time   `json:"end"`
-	Ends      [2]string    `json:"ends"`  // the wall clock at 0 and at End
-	Marks     []clock.Time `json:"marks"` // when jobs start, if they are few
+	Jobs      int          `json:"jobs"`
+	Ends      [2]string    `json:"ends"`    // the wall clock at 0 and at End
+	Marks     []clock.Time `json:"marks"`   // when jobs start, if they are few
+	Waiting   []float64    `json:"waiting"` // or else the length of the queue over time, from 0 to 1
 	Opening   moment       `json:"opening"`
 	WhatIfs   []string     `json:"whatIfs"`
 	Notes     []string     `json:"notes"`
@@ -69,6 +79,7 @@ const (
 	secondsAtOnce = 200 // of those in which anything happens, so that other requests get their turn
 	maxMarks      = 100
 	maxRefusals   = 100
+	waitingSlices = 200
 )
 
 func open(c *call, args openArgs) (progress, error) {
@@ -90,33 +101,39 @@ func open(c *call, args openArgs) (progress, error) {
 		c.runs, c.loading = map[string]*run{}, map[string]*run{}
 	}
 	c.loading[c.Run] = &run{file: file, replay: sim.NewReplay(start)}
-	return extend(c, struct{}{})
+	return extend(c, extendArgs{})
 }
 
-func extend(c *call, _ struct{}) (progress, error) {
+type extendArgs struct {
+	SoFar bool `json:"soFar"`
+}
+
+func extend(c *call, args extendArgs) (progress, error) {
 	r, ok := c.loading[c.Run]
 	if !ok {
 		return progress{}, errors.New("no run is being opened")
 	}
-	if !r.replay.Extend(secondsAtOnce) {
-		last := clock.Time(1)
-		if events := r.file.Timeline; len(events) > 0 {
-			last = max(last, events[len(events)-1].At)
-		}
-		return progress{Share: min(float64(r.replay.Final().Now)/float64(last), 1)}, nil
+	whole := r.replay.Extend(secondsAtOnce)
+	if !whole && !args.SoFar {
+		return progress{Share: r.replay.Share()}, nil
 	}
-	r.end = max(r.replay.Final().Now, r.file.Now)
-	r.framing = scene.Fit(r.replay, r.file.Now)
+	if r.end = r.replay.Final().Now; whole {
+		r.end = max(r.end, r.file.Now)
+	}
+	r.framing = scene.Fit(r.replay, min(r.file.Now, r.end))
+	if !whole {
+		return progress{Share: r.replay.Share(), SoFar: r.outline()}, nil
+	}
 	c.runs[c.Run].endInquiry()
 	c.runs[c.Run] = r
 	delete(c.loading, c.Run)
-	return progress{1, r.outline()}, nil
+	return progress{Share: 1, Outline: r.outline()}, nil
 }
 
 func (r *run) outline() *outline {
 	w := r.replay.Final()
 	o := &outline{
-		Title: r.file.Title, Scheduler: r.file.Scheduler, Summary: r.file.Summary, End: r.end, Opening: momentOf(r.opening()),
+		Title: r.file.Title, Scheduler: r.file.Scheduler, Summary: r.file.Summary, End: r.end, Jobs: len(w.Jobs), Opening: momentOf(r.opening()),
 		Ends:    [2]string{w.Calendar.Say(0, 0), w.Calendar.Say(r.end, 0)},
 		WhatIfs: []string{}, Notes: []string{}, Marks: []clock.Time{}, Refused: []refusal{}, HasLesson: r.file.Lesson != nil,
 	}
@@ -133,17 +150,41 @@ func (r *run) outline() *outline {
 	if more := len(w.Refused) - maxRefusals; more > 0 {
 		o.Notes = append(o.Notes, fmt.Sprintf("%d more commands were refused than are listed here.", more))
 	}
+	if len(w.Jobs) > maxMarks {
+		r.chart(o)
+		return o
+	}
 	for _, job := range w.Jobs {
-		if job.Start < clock.Never && len(w.Jobs) <= maxMarks && !slices.Contains(o.Marks, job.Start) {
+		if job.Start < clock.Never && !slices.Contains(o.Marks, job.Start) {
 			o.Marks = append(o.Marks, job.Start)
 		}
 	}
 	return o
 }
 
+// chart adds the course of the queue. A run that has no moment of its own, and would open on a
+// nearly empty cluster, opens where the queue is longest.
+func (r *run) chart(o *outline) {
+	w := r.replay.Final()
+	course := measure.CourseOf(waitingSlices, w)
+	queue := course.Queue[0]
+	longest := slices.Max(queue)
+	for i := range clock.Time(waitingSlices) {
+		length := 0.0
+		if k := int(int64(i*r.end/waitingSlices) / course.Slice); k < len(queue) {
+			length = queue[k]
+		}
+		o.Waiting = append(o.Waiting, math.Round(100*length/max(longest, 1))/100)
+	}
+	if r.file.Now == 0 && w.Jobs[maxMarks].Submit >= clock.Hour/6 {
+		peak := clock.Time(int64(slices.Index(queue, longest)+1) * course.Slice)
+		o.Opening = moment{Time: w.Calendar.Floor(min(max(peak, w.Jobs[maxMarks].Submit), r.end), clock.Minute)}
+	}
+}
+
 // opening is the first step of the second that the scenario is about, or of its backfill cycle.
 func (r *run) opening() sim.Moment {
-	frame := r.frame(sim.Moment{Time: r.file.Now})
+	frame := r.frame(sim.Moment{Time: min(r.file.Now, r.end)})
 	if i := slices.IndexFunc(frame.Steps, func(s sim.Step) bool { return s.Kind == sim.CycleBegan && s.By == sim.Backfill }); i >= 0 {
 		frame.Moment.Step = i
 	}

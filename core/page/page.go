@@ -28,6 +28,8 @@ var handlers = map[string]handler{
 	"play":   handle(play),
 	"move":   handle(move),
 	"point":  handle(point),
+	"rows":   handle(rows),
+	"seek":   handle(seek),
 
 	"explain": handle(inquire),
 	"search":  handle(search),
@@ -59,6 +61,7 @@ type call struct {
 	*Session
 	Op      string `json:"op"`
 	Run     string `json:"run"`
+	Early   bool   `json:"early"` // it is about the run that is still being opened under that name
 	file    []byte // came with the request
 	picture []byte // goes with the reply
 }
@@ -133,6 +136,9 @@ func (c *call) dispatch(request []byte) (result any, err error) {
 
 // opened is the run that the request names.
 func (c *call) opened() (*run, error) {
+	if r, ok := c.loading[c.Run]; ok && c.Early {
+		return r, nil
+	}
 	if r, ok := c.runs[c.Run]; ok {
 		return r, nil
 	}

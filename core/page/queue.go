@@ -10,12 +10,26 @@ import (
 	"whywait/core/internal/sim"
 )
 
-const maxRows = 200
+const (
+	maxRows    = 200 // of a listing
+	windowRows = 60
+)
 
-// queue is the waiting jobs in their order, and then the running ones.
+// rowsArgs choose the part of the queue that the page has in sight.
+type rowsArgs struct {
+	First  int    `json:"first"`
+	Filter filter `json:"filter"`
+}
+
+// queue is the waiting jobs in their order, and then the running ones: of those that pass the
+// filter, a window.
 type queue struct {
-	Rows []row `json:"rows"`
-	More int   `json:"more"` // jobs beyond maxRows
+	Rows     []row     `json:"rows"`
+	First    int       `json:"first"`
+	Passing  int       `json:"passing"`
+	All      int       `json:"all"`
+	Selected int       `json:"selected"` // its place among those that pass, or -1
+	Beside   [2]string `json:"beside"`   // the ids before and after it, going round
 }
 
 type row struct {
@@ -31,21 +45,40 @@ type row struct {
 	Current bool   `json:"current"` // the step is about it
 }
 
-func queueOf(frame sim.Frame, cycle scene.Cycle, drawn *scene.Scene) queue {
-	w, q := frame.World, queue{Rows: []row{}}
-	listed := make([]bool, len(w.Jobs))
-	add := func(job *sim.Job, state sim.State) {
-		if job.State != state || listed[job.Index] {
-			return
-		}
-		listed[job.Index] = true
-		if len(q.Rows) == maxRows {
-			q.More++
-			return
-		}
-		r := rowOf(w, job, drawn)
+// rows answers a scroll of the queue, which changes nothing else.
+func rows(c *call, g gaze) (queue, error) {
+	r, err := c.opened()
+	if err != nil {
+		return queue{}, err
+	}
+	frame, drawn := r.draw(g)
+	return queueOf(frame, scene.CycleAt(frame), drawn, g), nil
+}
+
+func queueOf(frame sim.Frame, cycle scene.Cycle, drawn *scene.Scene, g gaze) queue {
+	all := inOrder(frame.World, cycle)
+	jobs := g.Rows.Filter.apply(all)
+	q := queue{
+		Rows: []row{}, First: max(min(g.Rows.First, len(jobs)-windowRows), 0), Passing: len(jobs), All: len(all),
+		Selected: slices.IndexFunc(jobs, func(job *sim.Job) bool { return job.ID == g.Selected }),
+	}
+	for _, job := range jobs[q.First:min(q.First+windowRows, len(jobs))] {
+		r := rowOf(frame.World, job, drawn)
 		r.Current = frame.Step() != nil && frame.Step().Job == job.Index
 		q.Rows = append(q.Rows, r)
+	}
+	if n := len(jobs); n > 0 {
+		q.Beside = [2]string{jobs[(max(q.Selected, 0)+n-1)%n].ID, jobs[(q.Selected+1)%n].ID}
+	}
+	return q
+}
+
+func inOrder(w *sim.World, cycle scene.Cycle) (jobs []*sim.Job) {
+	listed := make([]bool, len(w.Jobs))
+	add := func(job *sim.Job, state sim.State) {
+		if job.State == state && !listed[job.Index] {
+			jobs, listed[job.Index] = append(jobs, job), true
+		}
 	}
 	for _, job := range cycle.Queue {
 		add(w.Jobs[job], sim.Pending)
@@ -55,7 +88,7 @@ func queueOf(frame sim.Frame, cycle scene.Cycle, drawn *scene.Scene) queue {
 			add(job, state)
 		}
 	}
-	return q
+	return jobs
 }
 
 func rowOf(w *sim.World, job *sim.Job, drawn *scene.Scene) row {

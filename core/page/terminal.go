@@ -135,7 +135,8 @@ func squeueFilters(args []string, me string) (filters, error) {
 }
 
 func (r *run) showq(g gaze, words []string) (string, error) {
-	listings := r.listings(r.draw(g))
+	frame, drawn := r.draw(g)
+	listings := r.listings(frame, drawn, "")
 	if listings == nil || len(words) > 1 {
 		return "", errors.New("showq, showres and qstat are for Maui, and take no options here: under any scheduler, try squeue")
 	}

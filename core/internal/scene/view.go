@@ -45,7 +45,8 @@ func Fit(run *sim.Replay, focus clock.Time) Framing {
 	times = slices.Compact(times)
 	ahead := make([]float64, len(times))
 	for i, t := range times {
-		ahead[i] = float64(reach(run.After(t).World) - t)
+		w := run.Sample(t)
+		ahead[i] = float64(reach(w) - w.Now)
 	}
 	length, furthest := float64(max(end, focus)), max(slices.Max(ahead), 60)
 	if length > followRatio*furthest {

@@ -16,7 +16,7 @@ type Moment struct {
 // AllSteps, as a Moment's Step, is after everything that happens in that second.
 const AllSteps = math.MaxInt32
 
-// Frame is a run as it stood at one moment.
+// Frame is a run as it stood at one moment. It must not be changed.
 type Frame struct {
 	Moment Moment
 	World  *World
@@ -36,9 +36,11 @@ func (f Frame) Step() *Step {
 type Replay struct {
 	head        *Sim
 	checkpoints []*Sim
-	spacing     int      // seconds with steps from one checkpoint to the next
+	spacing     int      // the effort from one checkpoint to the next
+	effort      int      // since the last one
 	seconds     []second // those in which there are steps
 	recent      *Sim     // the last visit, since the next is mostly close after it
+	heard       hearing
 }
 
 type second struct {
@@ -46,7 +48,18 @@ type second struct {
 	grains Grain
 }
 
-const maxCheckpoints = 256
+// hearing is a second that has been played with a listener, which costs far more than without.
+type hearing struct {
+	time   clock.Time
+	steps  []Step
+	worlds map[int]*World // after some of the steps, and after AllSteps
+}
+
+const (
+	maxCheckpoints = 256
+	roughSpacing   = 64 // from here on, a checkpoint will do as a sample
+	nearby         = 12 // steps on each side of the wanted one, whose worlds are kept as well
+)
 
 // NewReplay takes over a run in which nothing has happened yet. Call Extend until it is whole.
 func NewReplay(s *Sim) *Replay {
@@ -59,7 +72,7 @@ func (r *Replay) Extend(n int) bool {
 		r.head.Advance()
 		if w := r.head.World; w.grains != 0 {
 			r.seconds = append(r.seconds, second{w.Now, w.grains})
-			if len(r.seconds)%r.spacing == 0 {
+			if r.effort += 1 + w.replanned; r.effort >= r.spacing {
 				r.checkpoint()
 			}
 		}
@@ -68,7 +81,7 @@ func (r *Replay) Extend(n int) bool {
 }
 
 func (r *Replay) checkpoint() {
-	r.checkpoints = append(r.checkpoints, r.head.Clone())
+	r.checkpoints, r.effort = append(r.checkpoints, r.head.Clone()), 0
 	if len(r.checkpoints) > maxCheckpoints {
 		var kept []*Sim
 		for i := 0; i < len(r.checkpoints); i += 2 {
@@ -81,6 +94,22 @@ func (r *Replay) checkpoint() {
 // Final is the world as far as the run has been played. It must not be changed.
 func (r *Replay) Final() *World { return r.head.World }
 
+// Share is how much of the run has been played, from 0 to 1.
+func (r *Replay) Share() float64 { return r.head.Share() }
+
+// Sample is the world at about that time, for little work however long the run. It must not be changed.
+func (r *Replay) Sample(t clock.Time) *World {
+	if r.spacing < roughSpacing {
+		return r.After(t).World
+	}
+	return r.checkpointBefore(t).World
+}
+
+func (r *Replay) checkpointBefore(t clock.Time) *Sim {
+	later := sort.Search(len(r.checkpoints), func(i int) bool { return r.checkpoints[i].World.Now >= t })
+	return r.checkpoints[max(later-1, 0)]
+}
+
 // After is a copy of the run, with everything up to and including t played.
 func (r *Replay) After(t clock.Time) *Sim {
 	s := r.Before(t)
@@ -90,8 +119,7 @@ func (r *Replay) After(t clock.Time) *Sim {
 
 // Before is a copy of the run, with everything earlier than t played.
 func (r *Replay) Before(t clock.Time) *Sim {
-	later := sort.Search(len(r.checkpoints), func(i int) bool { return r.checkpoints[i].World.Now >= t })
-	nearest := r.checkpoints[max(later-1, 0)]
+	nearest := r.checkpointBefore(t)
 	if r.recent == nil || r.recent.World.Now >= t || r.recent.World.Now < nearest.World.Now {
 		r.recent = nearest.Clone()
 	}
@@ -103,25 +131,36 @@ func (r *Replay) Before(t clock.Time) *Sim {
 
 // At is the frame at a moment. A step that its second does not have counts as AllSteps.
 func (r *Replay) At(m Moment) Frame {
-	frame, s := Frame{Moment: m}, r.Before(m.Time)
+	if r.hasHeard(m.Time) && (m.Step < 0 || m.Step >= len(r.heard.steps)) {
+		m.Step = AllSteps
+	}
+	if !r.hasHeard(m.Time) || r.heard.worlds[m.Step] == nil {
+		r.hear(m)
+		return r.At(m)
+	}
+	return Frame{m, r.heard.worlds[m.Step], r.heard.steps}
+}
+
+func (r *Replay) hasHeard(t clock.Time) bool { return r.heard.worlds != nil && r.heard.time == t }
+
+func (r *Replay) hear(m Moment) {
+	s := r.Before(m.Time)
+	h := hearing{time: m.Time, worlds: map[int]*World{AllSteps: s.World}}
 	s.Observe(func(step Step) {
-		if len(frame.Steps) == m.Step {
-			frame.World = s.World.Clone()
+		if i := len(h.steps); i-nearby <= m.Step && m.Step <= i+nearby {
+			h.worlds[i] = s.World.Clone()
 		}
-		frame.Steps = append(frame.Steps, step)
+		h.steps = append(h.steps, step)
 	})
 	s.RunTo(m.Time)
-	if frame.World == nil {
-		frame.Moment.Step, frame.World = AllSteps, s.World
-	}
-	return frame
+	r.heard = h
 }
 
 // Next is the first stop of that grain after m, if there is one.
 func (r *Replay) Next(m Moment, grain Grain) (Moment, bool) {
 	first := sort.Search(len(r.seconds), func(i int) bool { return r.seconds[i].time >= m.Time })
 	for _, second := range r.seconds[first:] {
-		for _, stop := range r.stops(second, grain) {
+		for _, stop := range r.stops(second, grain, m) {
 			if stop.Time > m.Time || stop.Step > m.Step {
 				return stop, true
 			}
@@ -134,7 +173,7 @@ func (r *Replay) Next(m Moment, grain Grain) (Moment, bool) {
 func (r *Replay) Previous(m Moment, grain Grain) (Moment, bool) {
 	later := sort.Search(len(r.seconds), func(i int) bool { return r.seconds[i].time > m.Time })
 	for i := later - 1; i >= 0; i-- {
-		stops := r.stops(r.seconds[i], grain)
+		stops := r.stops(r.seconds[i], grain, m)
 		for k := len(stops) - 1; k >= 0; k-- {
 			if stops[k].Time < m.Time || stops[k].Step < m.Step {
 				return stops[k], true
@@ -144,12 +183,18 @@ func (r *Replay) Previous(m Moment, grain Grain) (Moment, bool) {
 	return m, false
 }
 
-func (r *Replay) stops(in second, grain Grain) []Moment {
+func (r *Replay) stops(in second, grain Grain, from Moment) []Moment {
 	if in.grains&grain == 0 {
 		return nil
 	}
+	if !r.hasHeard(in.time) {
+		if from.Time != in.time {
+			from = Moment{in.time, 0}
+		}
+		r.hear(from)
+	}
 	var stops []Moment
-	for i, step := range r.At(Moment{in.time, AllSteps}).Steps {
+	for i, step := range r.heard.steps {
 		if step.Grains()&grain != 0 {
 			stops = append(stops, Moment{in.time, i})
 		}

@@ -101,6 +101,9 @@ func (w *World) Recording() bool { return w.observer != nil && !w.brief }
 // Record adds a step to the record. Call it once the world shows what the step did.
 func (w *World) Record(step Step) {
 	w.grains |= step.Grains()
+	if step.Kind == CycleEnded && step.By == Backfill {
+		w.replanned += len(w.Plans)
+	}
 	if w.observer != nil {
 		w.observer(step)
 	}

@@ -23,10 +23,11 @@ type World struct {
 	Refused      []Refusal
 	Notes        []string
 
-	commands int // typed so far
-	observer func(Step)
-	brief    bool  // the observer wants no detail
-	grains   Grain // of the steps taken in this second
+	commands  int // typed so far
+	replanned int // plans made by backfill in this second: a measure of its cost that needs no clock
+	observer  func(Step)
+	brief     bool  // the observer wants no detail
+	grains    Grain // of the steps taken in this second
 }
 
 // Plan is a promise of nodes to a waiting job.

@@ -49,7 +49,7 @@ export class Controls {
   }
 
   /** @param {Outline} outline */
-  open({ end, ends, marks }) {
+  open({ end, ends, marks, waiting }) {
     find(this.#root, ".controls").removeAttribute("disabled");
     this.#scrubber.max = String(end);
     this.#root.querySelectorAll(".scrubber > span").forEach((label, i) => setText(label, ends[i]));
@@ -58,6 +58,9 @@ export class Controls {
       mark.style.left = `${(100 * time) / Math.max(end, 1)}%`;
       return mark;
     }));
+    const skyline = waiting?.map((length, i) => `V${1 - length}H${(i + 1) / waiting.length}`).join("");
+    find(this.#root, ".waiting path").setAttribute("d", skyline ? `M0 1${skyline}V1z` : "");
+    this.#scrubber.title = waiting ? "The shading is the length of the queue" : "";
   }
 
   /** @param {Sight} sight */

@@ -5,6 +5,9 @@ import { report } from "./trouble.js";
 /** @import {Changes, Failure, Outline} from "./types.js" */
 /** @typedef {{result: any, picture: Uint8Array}} Answer */
 /** @typedef {{file: Uint8Array, changes?: Changes}} Source */
+/** @typedef {(share: number, soFar: Outline | null) => void} OnProgress may throw, to cancel */
+
+const previewEvery = 1000; // milliseconds
 
 /** What the engine refuses, such as a malformed scenario. */
 export class Refusal extends Error {
@@ -24,6 +27,8 @@ export class Engine {
   #thread = Thread.start();
   /** @type {Map<string, Source>} what is open, to open again in a new worker */
   #sources = new Map();
+  /** @type {Set<string>} the names under which requests go to a run that is still being opened */
+  #early = new Set();
 
   /**
    * @param {string} op one of the handlers of core/page
@@ -33,19 +38,29 @@ export class Engine {
    * @returns {Promise<Answer>}
    */
   ask(op, run, args, file) {
-    return this.#persist((thread) => send(thread, op, run, args, file));
+    return this.#persist((thread) => send(thread, op, run, { ...args, early: this.#early.has(run) }, file));
   }
 
   /**
    * Runs a scenario to its end. If that fails or is cancelled, what was open under the name stays.
    * @param {string} run
    * @param {Source} source
-   * @param {(share: number) => void} [onProgress] may throw, to cancel
+   * @param {OnProgress} [onProgress]
+   * @param {boolean} previews whether the name is to stand for a long run before that is whole
    */
-  async open(run, source, onProgress) {
-    const outline = await this.#persist((thread) => load(thread, run, source, onProgress));
-    this.#sources.set(run, source);
-    return outline;
+  async open(run, source, onProgress, previews = false) {
+    /** @type {OnProgress} */
+    const told = (share, soFar) => {
+      if (soFar) this.#early.add(run);
+      onProgress?.(share, soFar);
+    };
+    try {
+      const outline = await this.#persist((thread) => load(thread, run, source, told, previews));
+      this.#sources.set(run, source);
+      return outline;
+    } finally {
+      this.#early.delete(run);
+    }
   }
 
   /**
@@ -80,14 +95,15 @@ export class Engine {
  * @param {Thread} thread
  * @param {string} run
  * @param {Source} source
- * @param {(share: number) => void} [onProgress]
+ * @param {OnProgress} [onProgress]
  * @returns {Promise<Outline>}
  */
-async function load(thread, run, { file, changes = {} }, onProgress) {
+async function load(thread, run, { file, changes = {} }, onProgress, previews = false) {
   let { result } = await send(thread, "open", run, changes, file);
-  while (!result.outline) {
-    onProgress?.(result.share);
-    ({ result } = await send(thread, "extend", run, {}));
+  for (let last = performance.now(); !result.outline; ) {
+    onProgress?.(result.share, result.soFar);
+    if (result.soFar) last = performance.now();
+    ({ result } = await send(thread, "extend", run, { soFar: previews && performance.now() - last > previewEvery }));
   }
   return result.outline;
 }

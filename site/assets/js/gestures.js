@@ -46,7 +46,7 @@ export function bindGestures(element, viewer) {
   element.addEventListener("wheel", (event) => {
     const { deltaX, deltaY } = event;
     if (event.ctrlKey || event.metaKey) viewer.move({ ...pointOf(event), factor: 2 ** (-Math.max(-40, Math.min(deltaY, 40)) / 100) });
-    else if (event.shiftKey || Math.abs(deltaX) > Math.abs(deltaY)) viewer.move({ dx: -(deltaX || deltaY) });
+    else if (event.shiftKey || Math.abs(deltaX) > Math.abs(deltaY)) viewer.move({ dx: -(Math.abs(deltaX) > Math.abs(deltaY) ? deltaX : deltaY) });
     else return;
     event.preventDefault();
   }, { passive: false });

@@ -1,5 +1,5 @@
 // What a viewer has to say besides the run itself: errors, progress, what-ifs, notes and refusals.
-import { find, make } from "./dom.js";
+import { find, make, setText } from "./dom.js";
 import { Refusal } from "./engine.js";
 
 /** @import {Outline} from "./types.js" */
@@ -33,8 +33,10 @@ export class Notices {
   /**
    * @param {number | null} share null hides it
    * @param {() => void} [cancel]
+   * @param {string} name of what is run
    */
-  progress(share, cancel) {
+  progress(share, cancel, name = "the scenario") {
+    setText(find(this.#progress, "span"), `Running ${name}`);
     this.#progress.hidden = share === null;
     /** @type {HTMLProgressElement} */ (find(this.#progress, "progress")).value = share ?? 0;
     find(this.#progress, "button").onclick = cancel ?? null;

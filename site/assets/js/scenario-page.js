@@ -18,6 +18,7 @@ const addressDelay = 300; // browsers limit how often an address may change
 const main = find(document, "main");
 const engine = new Engine();
 const viewer = new Viewer(find(main, ".viewer"), engine);
+viewer.previews = true;
 const linked = linkedKey();
 let builtIn = true;
 let addressTimer = 0;

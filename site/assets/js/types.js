@@ -15,7 +15,9 @@
  * @property {string} scheduler
  * @property {number} end
  * @property {[string, string]} ends
+ * @property {number} jobs
  * @property {number[]} marks
+ * @property {number[] | null} waiting
  * @property {Moment} opening
  * @property {boolean} hasLesson
  * @property {string[]} whatIfs
@@ -49,7 +51,7 @@
  * @property {string} description
  * @property {number} height
  * @property {string} svg
- * @property {{rows: Row[], more: number}} queue
+ * @property {{rows: Row[], first: number, passing: number, all: number, selected: number, beside: [string, string]}} queue
  * @property {import("./listings.js").Listing[] | null} listings
  * @property {{id: string, color: string, facts: [string, string][]} | null} job
  * @property {number} dwell

@@ -32,6 +32,8 @@ export class Viewer extends EventTarget {
   run = `run${++viewers}`;
   /** @type {{height?: number, noLegend?: boolean}} for a viewer that shares the window with others */
   layout = {};
+  /** whether a long run may be explored while the rest of it is still being played */
+  previews = false;
 
   #root;
   #engine;
@@ -47,6 +49,10 @@ export class Viewer extends EventTarget {
   #look = null;
   /** @type {AbortController | null} */
   #opening = null;
+  /** @type {{outline: Outline | null, gaze: Gaze} | null} what a preview has taken the place of */
+  #before = null;
+  /** the time to which the preview last moved by itself */
+  #head = 0;
 
   /**
    * @param {HTMLElement} root made by the template "viewer"
@@ -84,23 +90,61 @@ export class Viewer extends EventTarget {
     this.player.pause();
     this.#opening?.abort();
     const opening = (this.#opening = new AbortController());
+    /** @type {Outline | null} */
+    let outline = null;
     try {
-      this.outline = await this.#engine.open(this.run, source, (share) => {
+      outline = await this.#engine.open(this.run, source, (share, soFar) => {
         opening.signal.throwIfAborted();
-        this.notices.progress(share, () => opening.abort());
-      });
+        this.notices.progress(share, () => opening.abort(), name);
+        if (soFar) this.#preview(soFar);
+      }, this.previews);
     } catch (error) {
       if (!opening.signal.aborted) this.notices.fail(error, name);
+    }
+    if (this.#opening === opening) this.notices.progress(null);
+    const [before, explored] = [this.#before, this.#before && this.gaze.moment.time !== this.#head];
+    this.#before = null;
+    this.#root.classList.remove("early");
+    if (!outline) {
+      if (before?.outline) await this.#adopt(before.outline, before.gaze);
+      else if (before) this.#close();
       return null;
-    } finally {
-      this.notices.progress(null);
     }
     this.source = source;
-    this.notices.open(this.outline);
-    this.#controls.open(this.outline);
-    await this.show({ moment: this.outline.opening, zoom: null, selected: "", ...gaze }, 0);
+    this.notices.open(outline);
+    await this.#adopt(outline, explored ? {} : { moment: outline.opening, zoom: null, selected: "", ...gaze });
+    return outline;
+  }
+
+  /**
+   * @param {Outline} outline
+   * @param {Partial<Gaze>} gaze
+   */
+  async #adopt(outline, gaze) {
+    this.outline = outline;
+    this.#controls.open(outline);
+    this.#queue.open(outline);
+    await this.show(gaze, 0);
     this.#picture.loadCanvas();
-    return this.outline;
+  }
+
+  /**
+   * Shows a run as far as it has been played, and follows its head until the user goes elsewhere.
+   * @param {Outline} soFar
+   */
+  #preview(soFar) {
+    const fresh = !this.#before;
+    this.#before ??= { outline: this.outline, gaze: { ...this.gaze } };
+    this.#root.classList.add("early");
+    const follows = fresh || this.gaze.moment.time === this.#head;
+    if (follows) this.#head = soFar.end;
+    this.#adopt(soFar, { ...(fresh && { zoom: null, selected: "" }), ...(follows && { moment: { time: soFar.end, step: null } }) });
+  }
+
+  /** After a cancelled run that had none before it. Its last picture stays. */
+  #close() {
+    this.outline = null;
+    find(this.#root, ".controls").setAttribute("disabled", "");
   }
 
   /**
@@ -165,9 +209,7 @@ export class Viewer extends EventTarget {
 
   /** @param {1 | -1} direction through the queue */
   selectNext(direction) {
-    const ids = this.sight?.queue.rows.map((row) => row.id) ?? [];
-    const at = ids.indexOf(this.gaze.selected);
-    return this.select(ids.at(at < 0 ? Math.min(direction, 0) : (at + direction) % ids.length) ?? "");
+    return this.#inTurn(async () => void this.select(this.sight?.queue.beside[Number(direction > 0)] ?? ""));
   }
 
   /** @param {Point} point */
@@ -219,9 +261,19 @@ export class Viewer extends EventTarget {
       height: Math.max(innerHeight - besideRows, 190),
       dark: darkScheme.matches,
       svg: this.#picture.needsSVG,
+      rows: this.#queue.window,
       ...this.layout,
       ...args,
     }, file);
+  }
+
+  /**
+   * The result of such a request, once those before it are answered. It is undefined on a failure.
+   * @param {string} op
+   * @param {object} args
+   */
+  askInTurn(op, args) {
+    return this.#inTurn(async () => (await this.ask(op, args)).result);
   }
 
   /**

@@ -27,15 +27,16 @@ const (
 
 // Options say what kind of visitor a tab is. The zero value has a laptop with WebGL.
 type Options struct {
-	NoWebGL bool
-	Dark    bool
-	Phone   bool    // 390 pixels wide, with touch
-	Motion  bool    // without it, the visitor prefers reduced motion
-	Scale   float64 // device pixels to a CSS pixel, if not 1
-	Missing string  // the server lacks the files whose names end in this, and errors are expected
-	Trouble bool    // errors are expected
-	Offline bool    // the site may keep a copy of itself, which would only slow the other tests
-	Script  string  // runs in every document before its own
+	NoWebGL  bool
+	Dark     bool
+	Phone    bool          // 390 pixels wide, with touch
+	Motion   bool          // without it, the visitor prefers reduced motion
+	Scale    float64       // device pixels to a CSS pixel, if not 1
+	Missing  string        // the server lacks the files whose names end in this, and errors are expected
+	Trouble  bool          // errors are expected
+	Offline  bool          // the site may keep a copy of itself, which would only slow the other tests
+	Patience time.Duration // for the whole test, if it needs more than usual
+	Script   string        // runs in every document before its own
 }
 
 var built = sync.OnceValues(site.Build)
@@ -91,10 +92,10 @@ func Open(t testing.TB, address string, o Options) *Tab {
 	browser, host := launch(t, o.NoWebGL), newHost(t, o.Missing)
 	ctx, closeTab := chromedp.NewContext(browser)
 	t.Cleanup(closeTab)
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, max(patience, o.Patience))
 	t.Cleanup(cancel)
 
-	tab := &Tab{t: t, ctx: ctx, root: host.URL + subPath, Host: host}
+	tab := &Tab{t: t, patience: max(patience, o.Patience), ctx: ctx, root: host.URL + subPath, Host: host}
 	tab.watch(o.Missing != "" || o.Trouble)
 	tab.emulate(o)
 	tab.prepare(o.Script)

@@ -19,9 +19,10 @@ import (
 type Tab struct {
 	Host *Host
 
-	t    testing.TB
-	ctx  context.Context
-	root string
+	t        testing.TB
+	ctx      context.Context
+	root     string
+	patience time.Duration
 }
 
 // Do carries out chromedp's actions.
@@ -48,7 +49,7 @@ func (tab *Tab) Wait(selector string) {
 func (tab *Tab) Until(expression string) {
 	tab.t.Helper()
 	err := chromedp.Do(tab.ctx, chromedp.Poll[chromedp.Void]("Boolean("+expression+")",
-		chromedp.WithPollingInterval(10*time.Millisecond), chromedp.WithPollingTimeout(patience/2)))
+		chromedp.WithPollingInterval(10*time.Millisecond), chromedp.WithPollingTimeout(tab.patience/2)))
 	require.NoError(tab.t, err, "waiting for %s", expression)
 }
 
