@@ -17,8 +17,5 @@ type (
 // Compare plays two scenarios with one timeline, such as one file loaded without and with Changes.
 // It links their jobs by the commands that submitted them.
 func Compare(before, after *Scenario) Comparison {
-	first, second := before.start.Clone(), after.start.Clone()
-	first.Run()
-	second.Run()
-	return measure.Compare(first.World, second.World)
+	return measure.Compare(before.whole().World, after.whole().World)
 }

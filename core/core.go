@@ -19,8 +19,9 @@ const MaxFileBytes = text.MaxBytes
 
 // Scenario is a scenario that has been read and checked. It never changes.
 type Scenario struct {
-	file  *scenario.Scenario
-	start *sim.Sim
+	file   *scenario.Scenario
+	start  *sim.Sim
+	report Progress
 }
 
 // Changes are laid over a scenario file. The zero value changes nothing.
@@ -43,7 +44,7 @@ func Load(data []byte, changes Changes) (*Scenario, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Scenario{file, start}, nil
+	return &Scenario{file, start, func(string, float64) {}}, nil
 }
 
 // Title is the scenario's title, which may be empty.
@@ -66,13 +67,6 @@ func FormatTime(seconds int64) string { return clock.Time(seconds).String() }
 
 // HostList writes node names in short, as in n[1-3,5].
 func HostList(names []string) string { return cluster.Compress(names) }
-
-// at is the run with everything up to and including that second played.
-func (s *Scenario) at(seconds int64) *sim.Sim {
-	run := s.start.Clone()
-	run.RunTo(min(clock.Time(seconds), clock.Max))
-	return run
-}
 
 // seconds is a time for JSON, where Never is null.
 func seconds(t clock.Time) *int64 {

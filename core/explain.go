@@ -8,7 +8,6 @@ import (
 	"whywait/core/internal/clock"
 	"whywait/core/internal/explain"
 	"whywait/core/internal/reason"
-	"whywait/core/internal/sim"
 )
 
 // Explanation says why a job waits, when it will start, and which changes would start it sooner.
@@ -28,8 +27,9 @@ type (
 // Explain explains a job once everything up to and including that second has happened. The number
 // of a hetjob or an array stands for its first part that waits.
 func (s *Scenario) Explain(job string, at int64) (Explanation, error) {
-	replay := sim.NewReplay(s.start.Clone())
-	review := explain.NewReview(replay.After(min(clock.Time(at), clock.Max)))
+	moment := min(clock.Time(at), clock.Max)
+	replay := s.replay(moment)
+	review := explain.NewReview(replay.After(moment))
 	inquiry, err := explain.Open(s.file, replay, review, job)
 	if err != nil {
 		for _, later := range s.Run().Jobs {
@@ -39,7 +39,12 @@ func (s *Scenario) Explain(job string, at int64) (Explanation, error) {
 		}
 		return Explanation{}, err
 	}
-	return inquiry.Finish(), nil
+	const trying = "Trying remedies"
+	for share := range inquiry.Work() {
+		s.report(trying, share)
+	}
+	s.report(trying, 1)
+	return inquiry.Explanation, nil
 }
 
 // ExplainNode says why a node is idle at that second, or that it is not. It is false if there is no such node.

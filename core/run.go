@@ -47,9 +47,7 @@ type Totals struct {
 
 // Run plays the scenario until no job will start or end any more.
 func (s *Scenario) Run() Run {
-	played := s.start.Clone()
-	played.Run()
-	return runOf(played.World)
+	return runOf(s.whole().World)
 }
 
 func runOf(w *sim.World) Run {

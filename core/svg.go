@@ -1,8 +1,6 @@
 package core
 
 import (
-	"math"
-
 	"whywait/core/internal/clock"
 	"whywait/core/internal/scene"
 	"whywait/core/internal/sim"
@@ -10,8 +8,7 @@ import (
 
 // SVG is the node-by-time picture once everything up to and including that second has happened.
 func (s *Scenario) SVG(at int64) string {
-	run := sim.NewReplay(s.start.Clone())
-	run.Extend(math.MaxInt)
+	run := s.replay(clock.Never)
 	frame := run.At(sim.Moment{Time: min(clock.Time(at), clock.Max), Step: sim.AllSteps})
 	view := scene.Fit(run, frame.World.Now).At(frame)
 	return scene.Draw(frame, scene.Options{Width: 960, MaxHeight: 600, View: view, Footnotes: s.file.Model.WhatIfs()}).SVG(20)

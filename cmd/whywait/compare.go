@@ -43,7 +43,7 @@ func compareCommand() *cobra.Command {
 		if err := cmp.Or(errBefore, errAfter); err != nil {
 			return inFile(args[0], err)
 		}
-		comparison := core.Compare(before, after)
+		comparison := core.Compare(watched(cmd, before), watched(cmd, after))
 		if *asJSON {
 			return printJSON(cmd, comparison)
 		}

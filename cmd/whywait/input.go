@@ -62,7 +62,7 @@ func load(cmd *cobra.Command, file string, changes core.Changes) (*core.Scenario
 	if err != nil {
 		return nil, inFile(file, err)
 	}
-	return s, nil
+	return watched(cmd, s), nil
 }
 
 func inFile(file string, err error) error {

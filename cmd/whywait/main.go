@@ -16,6 +16,7 @@ const (
 	exitDone = iota
 	exitBadInput
 	exitBadUsage
+	exitInterrupted = 130
 )
 
 // heapFloor is memory that is set aside and never touched, so it costs nothing. Counting it as live

@@ -94,7 +94,7 @@ func (r *Replay) checkpoint() {
 // Final is the world as far as the run has been played. It must not be changed.
 func (r *Replay) Final() *World { return r.head.World }
 
-// Share is how much of the run has been played, from 0 to 1.
+// Share is how much of the run has been played, from 0 to nearly 1.
 func (r *Replay) Share() float64 { return r.head.Share() }
 
 // Sample is the world at about that time, for little work however long the run. It must not be changed.

@@ -75,20 +75,12 @@ func (s *Sim) Over() bool {
 	return len(s.events) == 0 && (s.Scheduler.Settled() || s.Scheduler.Next() > clock.Max)
 }
 
-// Share estimates how much of the run has been played, from 0 to 1: by the commands that have been
-// typed, each of which is half done until its jobs have left.
+// Share estimates how much of the run has been played, from 0 to nearly 1: by the commands that have
+// been typed, each of which is half done until its jobs have left.
 func (s *Sim) Share() float64 {
-	if s.Over() {
-		return 1
-	}
-	w, left := s.World, 0
-	for _, job := range w.Jobs {
-		if !job.Active() {
-			left++
-		}
-	}
-	typed := float64(w.commands) / float64(max(w.commands+len(s.events), 1))
-	return typed * (1 + float64(left)/float64(max(len(w.Jobs), 1))) / 2
+	w := s.World
+	typed := float64(w.commands) / float64(w.commands+len(s.events)+1)
+	return typed * (1 + float64(w.left)/float64(max(len(w.Jobs), 1))) / 2
 }
 
 // Advance plays the next second in which anything happens.

@@ -24,6 +24,7 @@ type World struct {
 	Notes        []string
 
 	commands  int // typed so far
+	left      int // jobs that have ended
 	replanned int // plans made by backfill in this second: a measure of its cost that needs no clock
 	observer  func(Step)
 	brief     bool  // the observer wants no detail
@@ -129,6 +130,7 @@ func (w *World) End(job *Job, state State) {
 		w.Unplan(job)
 	}
 	job.State, job.Expected, job.PlannedNodes, job.Left = state, clock.Never, nil, w.Now
+	w.left++
 	w.Record(Step{Kind: Ended, Job: job.Index})
 }
 
