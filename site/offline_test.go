@@ -1,6 +1,7 @@
 package site_test
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -10,18 +11,24 @@ import (
 	"whywait/site/internal/browser"
 )
 
-func TestAfterOneVisitTheSiteWorksOffline(t *testing.T) {
+func TestAfterOneVisitTheLessonsWorkOffline(t *testing.T) {
 	tab := browser.Open(t, "", browser.Options{Offline: true, Trouble: true})
 	tab.Until("navigator.serviceWorker.controller")
+	tab.Visit("reasons/Resources/")
+	tab.Settle()
 	tab.Host.Close()
 	tab.ForgetDownloads()
 
-	for _, address := range []string{hetjob, basics + "index.html?from=mail"} {
-		tab.Visit(address)
-		tab.Canvas()
-		tab.Click("[name=next]")
-		assert.Contains(t, tab.Text(".place"), "step 2 of")
-	}
+	tab.Visit("lessons/hetjob-five-nodes/index.html?from=mail")
+	tab.Canvas()
+	first := tab.Text(".lesson h2")
+	tab.Click(".lesson [name=continue]")
+	tab.Until(fmt.Sprintf(`document.querySelector(".lesson h2").textContent !== %q`, first))
+	assert.Empty(t, browser.Eval[[]string](tab, `performance.getEntriesByType("resource").filter((e) => e.responseStatus === 0).map((e) => e.name)`))
+
+	tab.Visit("reasons/Resources/")
+	tab.Settle()
+	assert.NotEmpty(t, tab.Texts("tr[data-job]"), "another page works once it has been opened")
 }
 
 func TestAnUpgradeNeverMixesBuilds(t *testing.T) {

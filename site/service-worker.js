@@ -1,8 +1,8 @@
-// Keeps one whole build of the site, for use offline. Builds never mix: a page names its own build's
+// Keeps the lessons, and whatever else is used, for use offline. Builds never mix: a page names its build's
 // folder of assets, and is kept only together with that folder. The build before stays too, so
 // that a page which is open during an upgrade still gets assets that the host has dropped.
 
-/** @type {{id: string, folder: string, pages: string[], assets: string[]}} filled in by the generator */
+/** @type {{id: string, folder: string, pages: string[], assets: string[], laterPages: string[]}} filled in by the generator */
 const build = JSON.parse("BUILD");
 const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
 const root = worker.registration.scope;
@@ -17,8 +17,12 @@ worker.addEventListener("fetch", (event) => {
   if (request.method !== "GET" || !request.url.startsWith(root)) return;
   const path = request.url.slice(root.length).replace(/[?#].*/, "");
   const page = path.replace(/(^|\/)index\.html$/, "$1");
-  if (path.startsWith("assets/")) event.respondWith(keptOrFetched(request));
+  if (path.startsWith("assets/")) event.respondWith(keptOrFetched(event));
   else if (build.pages.includes(page)) event.respondWith(fetchedOrKept(request, root + page));
+  else if (build.laterPages.includes(page)) {
+    event.respondWith(fetchedOrKept(request, root + page));
+    event.waitUntil(fetchPage(page).then((response) => keep(root + page, response), () => {}));
+  }
 });
 
 async function keepAll() {
@@ -45,10 +49,23 @@ async function takeOver() {
 
 /**
  * An asset never changes, so any build's copy will do.
- * @param {Request} request
+ * @param {FetchEvent} event
  */
-async function keptOrFetched(request) {
-  return (await caches.match(request, { ignoreVary: true })) ?? fetch(request);
+async function keptOrFetched(event) {
+  const { request } = event;
+  const kept = await caches.match(request, { ignoreVary: true });
+  if (kept) return kept;
+  const response = await fetch(request);
+  if (response.ok && request.url.startsWith(root + build.folder)) event.waitUntil(keep(request.url, response.clone()));
+  return response;
+}
+
+/**
+ * @param {string} address
+ * @param {Response} response
+ */
+async function keep(address, response) {
+  await (await caches.open(cacheName)).put(address, response);
 }
 
 /**

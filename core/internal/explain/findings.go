@@ -9,6 +9,7 @@ import (
 
 	"whywait/core/internal/clock"
 	"whywait/core/internal/narrate"
+	"whywait/core/internal/order"
 	"whywait/core/internal/sim"
 	"whywait/core/internal/text"
 )
@@ -62,7 +63,7 @@ func (d *dossier) findings(w wording) (all []finding) {
 		}
 	}
 	all = append(all, d.company()...)
-	slices.SortStableFunc(all, func(a, b finding) int { return cmp.Compare(a.gravity, b.gravity) })
+	order.Stable(all, func(a, b finding) int { return cmp.Compare(a.gravity, b.gravity) })
 	if all = distinct(all); len(blockersOf(all)) == 0 {
 		all = append(all, d.ready())
 	}

@@ -9,6 +9,7 @@ import (
 	"whywait/core/internal/clock"
 	"whywait/core/internal/maui"
 	"whywait/core/internal/narrate"
+	"whywait/core/internal/order"
 	"whywait/core/internal/sim"
 	"whywait/core/internal/slurm/cause"
 )
@@ -55,7 +56,7 @@ func (d *dossier) obstacles(p part) (all []obstacle, tried bool) {
 	for i := range all {
 		all[i].nodes = union(all[i].nodes)
 	}
-	slices.SortStableFunc(all, func(a, b obstacle) int { return d.rank(a) - d.rank(b) })
+	order.Stable(all, func(a, b obstacle) int { return d.rank(a) - d.rank(b) })
 	return all, tried
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"whywait/core/internal/clock"
 	"whywait/core/internal/narrate"
+	"whywait/core/internal/order"
 	"whywait/core/internal/scenario"
 	"whywait/core/internal/sim"
 )
@@ -137,7 +138,7 @@ func (q *Inquiry) search(work int64) {
 		q.pace.ration(len(combined), work, func(i int) { q.pursue(combined[i]) })
 	}
 	minute := func(r Remedy) int64 { return (r.Start - q.At) / 60 }
-	slices.SortStableFunc(q.Remedies, func(a, b Remedy) int {
+	order.Stable(q.Remedies, func(a, b Remedy) int {
 		return cmp.Or(cmp.Compare(a.reluctance(), b.reluctance()), cmp.Compare(minute(a), minute(b)))
 	})
 	q.Tried = q.tried(options)

@@ -6,6 +6,8 @@ import (
 	"unicode"
 
 	"github.com/agnivade/levenshtein"
+
+	"whywait/core/internal/order"
 )
 
 const (
@@ -107,5 +109,5 @@ func nearestTo(lines []string) []Reason {
 		}
 		return levenshtein.ComputeDistance(longest, code)
 	}
-	return slices.SortedStableFunc(slices.Values(All()), func(a, b Reason) int { return distance(a) - distance(b) })[:mostNearest]
+	return order.Sorted(All(), func(a, b Reason) int { return distance(a) - distance(b) })[:mostNearest]
 }

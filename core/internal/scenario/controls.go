@@ -9,6 +9,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
+	"whywait/core/internal/order"
 	"whywait/core/internal/text"
 )
 
@@ -151,7 +152,7 @@ func (s *Scenario) Turned(positions Positions) (*Scenario, error) {
 			return nil, text.Errorf(choice.Line, "%v", err)
 		}
 	}
-	slices.SortStableFunc(turned.Timeline, func(a, b Event) int { return cmp.Compare(a.At, b.At) })
+	order.Stable(turned.Timeline, func(a, b Event) int { return cmp.Compare(a.At, b.At) })
 	return &turned, nil
 }
 

@@ -13,6 +13,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"whywait/core/internal/clock"
+	"whywait/core/internal/order"
 	"whywait/core/internal/text"
 )
 
@@ -62,7 +63,7 @@ func Parse(data []byte) (*Scenario, error) {
 	if err != nil {
 		return nil, err
 	}
-	slices.SortStableFunc(s.Timeline, func(a, b Event) int { return cmp.Compare(a.At, b.At) })
+	order.Stable(s.Timeline, func(a, b Event) int { return cmp.Compare(a.At, b.At) })
 	return s, s.checkSnapshot()
 }
 

@@ -28,7 +28,7 @@ func TestATimelineIsInOrderOfTimeAndThenOfTheFile(t *testing.T) {
 	s, err := Parse([]byte(sample))
 	require.NoError(t, err)
 	assert.Equal(t, "22.10", s.Release.Text)
-	submission := Event{At: 50, User: "user", Do: "sbatch -J 'a b' -C a|b : -n1", Args: []string{"sbatch", "-J", "a b", "-C", "a|b", ":", "-n1"}, Runs: []clock.Time{60, 120}, Line: 9}
+	submission := Event{At: 50, User: "user", Do: "sbatch -J 'a b' -C a|b : -n1", Args: []string{"sbatch", "-J", "a b", "-C", "a|b", ":", "-n1"}, Runs: []clock.Time{60, 120}, Line: 9, Place: 1}
 	require.Len(t, s.Timeline, 3)
 	assert.Equal(t, submission, s.Timeline[0])
 	assert.Equal(t, Event{At: 60, User: "root", Do: "scancel 5", Args: []string{"scancel", "5"}, Line: 8}, s.Timeline[1])

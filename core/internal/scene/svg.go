@@ -2,7 +2,6 @@ package scene
 
 import (
 	"fmt"
-	"html"
 	"math"
 	"strconv"
 	"strings"
@@ -104,10 +103,13 @@ func number(n float32) string {
 
 // escape keeps users' text as text. XML has no way to write a control character.
 func escape(text string) string {
-	return html.EscapeString(strings.Map(func(r rune) rune {
+	return markup.Replace(strings.Map(func(r rune) rune {
 		if r < ' ' || r == 0xfffe || r == 0xffff {
 			return '\ufffd'
 		}
 		return r
 	}, text))
 }
+
+// markup does what html.EscapeString does, without that package's table of 2,000 entities.
+var markup = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", `"`, "&#34;", "'", "&#39;")

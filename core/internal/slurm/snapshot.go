@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
 	"whywait/core/internal/clock"
+	"whywait/core/internal/order"
 	"whywait/core/internal/scenario"
 	"whywait/core/internal/sim"
 	"whywait/core/internal/slurm/sbatch"
@@ -77,7 +77,7 @@ func (c *controller) readSnapshot(s *scenario.Scenario, ids numbering) error {
 			j.priority, c.nextPriority = c.nextPriority, max(c.nextPriority-1, 1)
 		}
 	}
-	slices.SortStableFunc(snap.jobs, func(a, b seenJob) int {
+	order.Stable(snap.jobs, func(a, b seenJob) int {
 		return cmp.Or(cmp.Compare(a.ID, b.ID), cmp.Compare(a.Component, b.Component), cmp.Compare(a.Started, b.Started))
 	})
 	if c.unrestored = snap; c.config.Database {

@@ -10,7 +10,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
-	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -44,15 +43,29 @@ func Decode(data []byte) (string, error) {
 	if isPlain(data) {
 		return string(data), nil
 	}
-	unmarked := unicode.UTF8
-	if !utf8.Valid(data) {
-		unmarked = charmap.Windows1252
+	if !utf8.Valid(data) && !slices.ContainsFunc([]string{"\ufeff", "\xff\xfe", "\xfe\xff"}, func(mark string) bool {
+		return bytes.HasPrefix(data, []byte(mark))
+	}) {
+		data = fromWindows1252(data)
 	}
-	data, _, err := transform.Bytes(unicode.BOMOverride(unmarked.NewDecoder()), data)
+	data, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
 	if err != nil || bytes.IndexByte(data, 0) >= 0 {
 		return "", Errorf(0, "this is not a text file: save it as UTF-8")
 	}
 	return strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ").Replace(string(data)), nil
+}
+
+// fromWindows1252 spares the page's download x/text's charmap, which brings the tables of fifty encodings.
+func fromWindows1252(data []byte) (decoded []byte) {
+	unlikeLatin1 := []rune("€\ufffd‚ƒ„…†‡ˆ‰Š‹Œ\ufffdŽ\ufffd\ufffd‘’“”•–—˜™š›œ\ufffdžŸ") // from 0x80
+	for _, b := range data {
+		r := rune(b)
+		if b >= 0x80 && b < 0xa0 {
+			r = unlikeLatin1[b-0x80]
+		}
+		decoded = utf8.AppendRune(decoded, r)
+	}
+	return decoded
 }
 
 // isPlain says that there is nothing to decode, which spares a large file three copies.

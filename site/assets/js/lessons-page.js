@@ -1,6 +1,9 @@
 // The list of lessons, marked with the reader's progress.
 import { find } from "./dom.js";
+import { keepOffline } from "./offline.js";
 import { readProgress } from "./progress.js";
+
+addEventListener("load", keepOffline);
 
 // Unlike loading, this also happens on coming back to a page that the browser kept.
 addEventListener("pageshow", () => {

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"whywait/core/internal/order"
 )
 
 // TRES is amounts of trackable resources, by name: cpu, mem (in MB), node, billing, gres/gpu, license/x.
@@ -124,7 +126,7 @@ func (ls Limits) with(l Limit) Limits {
 	ls = slices.DeleteFunc(slices.Clone(ls), func(old Limit) bool { return old.Kind == l.Kind && old.TRES == l.TRES })
 	if l.Value >= 0 {
 		ls = append(ls, l)
-		slices.SortFunc(ls, compareLimits)
+		order.Stable(ls, compareLimits)
 	}
 	return ls
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"whywait/core/internal/cluster"
+	"whywait/core/internal/order"
 	"whywait/core/internal/slurm/value"
 )
 
@@ -101,7 +102,7 @@ func (c *Config) readNodes(lines []line) error {
 			return l.fault(err)
 		}
 	}
-	slices.SortFunc(c.Nodes, func(a, b Node) int { return cluster.CompareNames(a.Name, b.Name) })
+	order.Stable(c.Nodes, func(a, b Node) int { return cluster.CompareNames(a.Name, b.Name) })
 	for i, node := range c.Nodes {
 		c.nodeIndex[node.Name] = i
 	}

@@ -1,0 +1,20 @@
+// Package order sorts where speed does not matter. Package slices compiles a whole sort for each type
+// of struct, which adds some 4 kB to the page's download each time. This shares one.
+package order
+
+import (
+	"slices"
+	"sort"
+)
+
+// Stable is slices.SortStableFunc.
+func Stable[E any](s []E, compare func(a, b E) int) {
+	sort.SliceStable(s, func(i, j int) bool { return compare(s[i], s[j]) < 0 })
+}
+
+// Sorted is a sorted copy.
+func Sorted[E any](s []E, compare func(a, b E) int) []E {
+	s = slices.Clone(s)
+	Stable(s, compare)
+	return s
+}
