@@ -15,6 +15,7 @@ type Explanation = explain.Explanation
 
 // The parts of an Explanation.
 type (
+	Beside    = explain.Beside
 	Blocker   = explain.Blocker
 	Line      = explain.Line
 	Factor    = explain.Factor

@@ -12,6 +12,8 @@ type Run struct {
 	Refused []Refusal `json:"refused"`
 	Notes   []string  `json:"notes"`
 	Totals  Totals    `json:"totals"`
+
+	RealWaits *RealWaits `json:"real_waits,omitempty"` // nil unless the scenario is a history
 }
 
 // Job is the fate of one job, array task or hetjob component. One that can never start stays PENDING.
@@ -47,7 +49,10 @@ type Totals struct {
 
 // Run plays the scenario until no job will start or end any more.
 func (s *Scenario) Run() Run {
-	return runOf(s.whole().World)
+	played := s.whole()
+	run := runOf(played.World)
+	run.RealWaits = measure.WaitsOf(played.World, s.file.Timeline)
+	return run
 }
 
 func runOf(w *sim.World) Run {

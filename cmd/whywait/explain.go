@@ -59,6 +59,7 @@ func (r *report) explanation(s *core.Scenario, e core.Explanation) {
 	r.line("Verdict: %s. %s.", e.Verdict, e.Headline)
 	r.line("")
 	r.paragraph("", e.Summary)
+	r.beside(e.Beside)
 	r.remedies(e)
 	r.heading("All the causes", len(e.Causes) > 1)
 	for _, cause := range e.Causes {

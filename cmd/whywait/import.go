@@ -31,6 +31,7 @@ On a login node, this read-only command collects all that is needed:
 			return nil
 		},
 	}
+	anonymous := cmd.Flags().Bool("anonymize", false, "replace users, accounts and job names, and leave out paths and comments")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		files := make([]core.File, len(args))
 		for i, name := range args {
@@ -40,6 +41,9 @@ On a login node, this read-only command collects all that is needed:
 			}
 		}
 		scenario, err := core.Import(files)
+		if err == nil && *anonymous {
+			scenario, err = core.Anonymize(scenario)
+		}
 		if err == nil {
 			_, err = cmd.OutOrStdout().Write(scenario)
 		}
@@ -59,4 +63,28 @@ func readPasted(cmd *cobra.Command, name string) (core.File, error) {
 	}
 	data, err := io.ReadAll(io.LimitReader(f, core.MaxFileBytes+1))
 	return core.File{Name: name, Data: data}, errors.Join(err, f.Close())
+}
+
+func (r *report) beside(b *core.Beside) {
+	if b == nil {
+		return
+	}
+	rows := [][]string{{"", "SLURM SAID", "THE MODEL"}}
+	for _, row := range b.Rows {
+		rows = append(rows, row[:])
+	}
+	r.line("")
+	r.table(rows)
+}
+
+func (r *report) realWaits(w *core.RealWaits) {
+	if w == nil {
+		return
+	}
+	row := func(name string, s core.WaitSpread) []string {
+		return []string{name, core.FormatTime(s.Mean), core.FormatTime(s.Median), core.FormatTime(s.P90), core.FormatTime(s.Longest)}
+	}
+	r.line("")
+	r.table([][]string{{"WAITS", "MEAN", "MEDIAN", "90%", "LONGEST"}, row("real", w.Real), row("simulated", w.Simulated)})
+	r.paragraph("", w.Summary)
 }

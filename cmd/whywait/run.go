@@ -60,6 +60,7 @@ func runReport(s *core.Scenario, run core.Run) *report {
 	out.line("")
 	out.line("Mean wait %s, mean bounded slowdown %.2f, utilization %.0f%%, makespan %s",
 		rounded(totals.MeanWait), totals.MeanBoundedSlowdown, 100*totals.Utilization, core.FormatTime(totals.Makespan))
+	out.realWaits(run.RealWaits)
 	out.refusals(s, run.Refused)
 	out.notes(run.Notes)
 	return &out

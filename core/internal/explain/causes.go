@@ -171,6 +171,8 @@ func (w wording) depends() finding {
 	case w.Text != "Dependency" && len(jobs) > 0:
 		return w.say(leftOut, "it waits in vain for "+others, "%s was told to wait for %s to %s (%s), and that can no longer happen: job %s ended as %s.",
 			others, event, w.Name, w.w.Jobs[jobs[0]].ID, w.w.Jobs[jobs[0]].State)
+	case w.Text != "Dependency":
+		return w.say(leftOut, "it waits in vain for another job", "%s was told to wait for another job, which has left the queue without ending as was asked.")
 	case w.Until > 0:
 		event += ", and " + w.Until.Words() + " more"
 	}

@@ -36,10 +36,11 @@ type Explanation struct {
 	Reason     string `json:"reason"`
 	ReasonCode string `json:"reason_code"` // of its page in the reference, if it has one
 
-	Verdict       string `json:"verdict"`
-	Headline      string `json:"headline"` // the verdict in a few words
-	Summary       string `json:"summary"`
-	ForecastStart *int64 `json:"forecast_start_s"`
+	Verdict       string  `json:"verdict"`
+	Headline      string  `json:"headline"` // the verdict in a few words
+	Summary       string  `json:"summary"`
+	ForecastStart *int64  `json:"forecast_start_s"`
+	Beside        *Beside `json:"snapshot"` // nil unless a snapshot shows the job pending at this moment
 
 	Causes    []string   `json:"causes"` // the gravest first
 	Blockers  []Blocker  `json:"blockers"`
@@ -155,7 +156,7 @@ func (q *Inquiry) Finish() Explanation {
 }
 
 func (q *Inquiry) conclude() {
-	q.ForecastStart = seconds(q.forecast)
+	q.ForecastStart, q.Beside = seconds(q.forecast), q.beside()
 	byUser := slices.ContainsFunc(q.Remedies, func(r Remedy) bool { return r.Who == user })
 	switch waits := q.job.State == sim.Pending; {
 	case waits && q.job.Unexplained:
@@ -166,6 +167,8 @@ func (q *Inquiry) conclude() {
 		q.Verdict, q.Headline = Wait, "Its wait is over"
 	case q.forecast == clock.Never && q.awaitsFailure():
 		q.Verdict, q.Headline = Never, "It will start only if another job fails"
+	case q.waitsOnAGuess():
+		q.Verdict, q.Headline = Unknown, "The files do not say when its turn comes"
 	case q.forecast == clock.Never:
 		q.Verdict, q.Headline = Never, "As things stand, it will never start"
 	case byUser:
@@ -173,7 +176,10 @@ func (q *Inquiry) conclude() {
 	default:
 		q.Verdict, q.Headline = Wait, "It will start: just wait"
 	}
-	q.Summary = strings.TrimSpace(q.Summary + " " + q.outlook(q.Remedies))
+	if q.guesswork() != "" && q.Verdict != Never {
+		q.Headline = strings.Replace(q.Headline, "It will", "It should", 1)
+	}
+	q.Summary = strings.TrimSpace(q.Summary+" "+q.outlook(q.Remedies)) + q.doubts()
 	q.Reply = q.reply()
 }
 
@@ -186,7 +192,7 @@ func (d *dossier) awaitsFailure() bool {
 
 // outlook is the last sentence of the summary.
 func (q *Inquiry) outlook(best []Remedy) string {
-	if q.job.State != sim.Pending || q.job.Unexplained {
+	if q.job.State != sim.Pending || q.job.Unexplained || q.waitsOnAGuess() {
 		return ""
 	}
 	sentence := "It should start " + q.when(q.forecast)

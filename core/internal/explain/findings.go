@@ -167,6 +167,9 @@ func (w wording) say(g gravity, short, format string, args ...any) finding {
 func (w wording) unexplained() finding {
 	f := w.say(unexplained, "its cause is not in the files",
 		"The scheduler says that %s waits for “%s”, but the files that were given do not hold that cause, so no start can be forecast.", w.mask(w.subject.Reason))
+	if w.subject.Reason == "None" {
+		f.text = w.say(unexplained, "", "%s could start now, as far as the files show. Slurm gives no reason, so it may simply not have looked at the job yet.").text
+	}
 	f.blockers = named("unknown", w.subject.Reason)
 	return f
 }

@@ -27,7 +27,7 @@ func (q *Inquiry) reply() string {
 		// A partition or a QOS may be called after its owner.
 		return r.Who != user || (r.topic == sim.OfPlace && w.mask(r.change.What) != r.change.What)
 	})
-	fmt.Fprintf(&out, "- %s\n\n%s\n", q.Line.Summary, q.outlook(remedies))
+	fmt.Fprintf(&out, "- %s\n\n%s\n", q.Line.Summary, strings.TrimSpace(q.outlook(remedies)+q.doubts()))
 	for _, r := range remedies {
 		fmt.Fprintf(&out, "\n%s\n    %s\n", r.Summary, strings.Join(r.Do, "\n    "))
 		if r.Warning != "" {

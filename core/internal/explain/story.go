@@ -109,6 +109,9 @@ func (t *teller) note(job *sim.Job) {
 func (t *teller) change(was, job *sim.Job) string {
 	var changes []string
 	switch {
+	case was.State == "" && job.Seen != nil:
+		changes = []string{"the snapshot shows it pending, with the reason " + job.Reason}
+		was.Expected = clock.Never
 	case was.State == "" && job.State == sim.Pending:
 		changes = []string{"it is submitted with the reason " + job.Reason}
 		was.Expected = clock.Never

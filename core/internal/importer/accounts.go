@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"whywait/core/internal/clock"
+	"whywait/core/internal/scenario"
 	ledger "whywait/core/internal/slurm/account"
 )
 
@@ -118,12 +119,12 @@ func (p *paste) addQOS(d *draft, used []string) {
 		words := []string{"sacctmgr", "add", "qos", "Name=" + strings.Join(others, ",")}
 		if added, err := db.Sacctmgr(words[1:], func(string) {}); err == nil {
 			db = added
-			d.add(event{do: shellWords(words)})
+			d.add(event{do: scenario.Command(words...)})
 		}
 	}
 	for _, q := range p.qos {
 		if settings := p.accepted(db, "qos", "normal", q.settings); settings != nil && q.account != "" {
-			d.add(event{do: shellWords(append([]string{"sacctmgr", "modify", "qos", "Name=" + q.account, "set"}, settings...))})
+			d.add(event{do: scenario.Command(append([]string{"sacctmgr", "modify", "qos", "Name=" + q.account, "set"}, settings...)...)})
 		}
 	}
 	d.qos = db
@@ -155,7 +156,7 @@ func (p *paste) addAssociations(d *draft) {
 			addAccount(parent)
 			words.add("Parent=", a.parent)
 		}
-		d.add(event{do: shellWords(append(words, p.accepted(d.qos, "account", "root", a.settings)...))})
+		d.add(event{do: scenario.Command(append(words, p.accepted(d.qos, "account", "root", a.settings)...)...)})
 	}
 	var commands []string
 	users := map[string][]string{}
@@ -164,7 +165,7 @@ func (p *paste) addAssociations(d *draft) {
 		case !a.needed || (a.account == "root" && a.user == "root"):
 		case a.account == "root" && a.user == "":
 			if settings := p.accepted(d.qos, "account", "root", a.settings); settings != nil {
-				d.add(event{do: shellWords(append([]string{"sacctmgr", "modify", "account", "root", "set"}, settings...))})
+				d.add(event{do: scenario.Command(append([]string{"sacctmgr", "modify", "account", "root", "set"}, settings...)...)})
 			}
 		case a.user == "":
 			addAccount(a)
@@ -175,7 +176,7 @@ func (p *paste) addAssociations(d *draft) {
 			if slices.Sort(a.allowed); !slices.Equal(a.allowed, []string{"normal"}) {
 				words.add("QOS=", strings.Join(a.allowed, ","))
 			}
-			rest := shellWords(append(words, p.accepted(d.qos, "account", "root", a.settings)...))
+			rest := scenario.Command(append(words, p.accepted(d.qos, "account", "root", a.settings)...)...)
 			if users[rest] == nil {
 				commands = append(commands, rest)
 			}
@@ -183,7 +184,7 @@ func (p *paste) addAssociations(d *draft) {
 		}
 	}
 	for _, rest := range commands {
-		d.add(event{do: "sacctmgr add user " + shellWord("Name="+strings.Join(users[rest], ",")) + " " + rest})
+		d.add(event{do: "sacctmgr add user " + scenario.Command("Name="+strings.Join(users[rest], ",")) + " " + rest})
 	}
 }
 

@@ -2,7 +2,6 @@ package importer
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -151,14 +150,14 @@ func (p *paste) noNodes(s *site, jobs []*job) error {
 	if len(s.missing) > 0 {
 		return s.missing[0].at.errorf("the nodes seem to be in %s, which was not handed over: add that file, or the output of scontrol show node", s.missing[0].pairs[0].Value)
 	}
-	refusal := &NoCluster{Reasons: p.bareReasons, cause: fmt.Sprintf("nothing here describes the cluster's nodes, so there is nothing to simulate. "+
-		"Add slurm.conf, or the output of sinfo and of squeue for all users. This gives the best answer:\n  %s", Collect)}
+	shown := p.bareReasons
 	for _, j := range jobs {
-		if j.state == pending && len(refusal.Reasons) < maxAlike {
-			refusal.Reasons = appendNew(refusal.Reasons, j.values[reason])
+		if j.state == pending && len(shown) < maxAlike {
+			shown = appendNew(shown, j.values[reason])
 		}
 	}
-	return refusal
+	return noCluster(shown, "nothing here describes the cluster's nodes, so there is nothing to simulate. "+
+		"Add slurm.conf, or the output of sinfo and of squeue for all users. This gives the best answer:\n  "+Collect)
 }
 
 // definePartitions gives each job the whole name of its partition, and writes the partitions that slurm.conf lacks.

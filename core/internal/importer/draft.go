@@ -170,26 +170,3 @@ func scalar(s string) string {
 	}
 	return strconv.Quote(strings.ToValidUTF8(s, "?"))
 }
-
-func shellWords(words []string) string {
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		quoted[i] = shellWord(word)
-	}
-	return strings.Join(quoted, " ")
-}
-
-// shellWord quotes a word, or the value of an option, that a shell would not take as it is.
-func shellWord(word string) string {
-	isSpecial := func(r rune) bool { return !isAlphanumeric(r) && !strings.ContainsRune("-_=,.:/+%@[]", r) }
-	if word != "" && !strings.ContainsFunc(word, isSpecial) {
-		return word
-	}
-	key, v, isOption := strings.Cut(word, "=")
-	if !isOption || strings.ContainsFunc(key, isSpecial) {
-		key, v = "", word
-	} else {
-		key += "="
-	}
-	return key + "'" + strings.ReplaceAll(v, "'", `'\''`) + "'"
-}

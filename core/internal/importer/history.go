@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"whywait/core/internal/clock"
+	"whywait/core/internal/scenario"
 )
 
 // replayable keeps the jobs of a history that say when they came, in that order.
@@ -95,7 +96,7 @@ func (p *paste) replay(d *draft, parts []*job) {
 		e.runs = nil
 	}
 	words.add("--array=", formatTasks(j.tasks))
-	e.do = shellWords(words)
+	e.do = scenario.Command(words...)
 	if j.started != 0 {
 		e.waited = new(clock.Time(max(j.started-j.submitted, 0)))
 	}

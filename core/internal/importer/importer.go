@@ -11,6 +11,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	reasons "whywait/core/internal/reason"
 )
 
 // Collect is the read-only command that gathers all that a snapshot needs.
@@ -71,13 +73,24 @@ func (n Note) String() string {
 	return string(n.Kind) + ": " + n.Text
 }
 
-// NoCluster is the refusal of a paste that shows jobs, and nothing of the nodes that they wait for.
+// NoCluster is the refusal of a paste that has too little to simulate. Its jobs' reasons still mean something.
 type NoCluster struct {
-	Reasons []string // of the pending jobs, each once
-	cause   string
+	Reasons []reasons.Reason
+	Cause   string
 }
 
-func (e *NoCluster) Error() string { return e.cause }
+func noCluster(shown []string, cause string) *NoCluster {
+	found, _ := reasons.Find("(" + strings.Join(shown, ")\n(") + ")")
+	return &NoCluster{found, cause}
+}
+
+func (e *NoCluster) Error() string {
+	message := e.Cause
+	for _, r := range e.Reasons {
+		message += fmt.Sprintf("\n\nThe reason %s: %s Does waiting clear it? %s For more: whywait reason %[1]s", r.Code, r.Meaning, r.Waiting)
+	}
+	return message
+}
 
 // Import reads the files, whose order does not matter.
 func Import(files []File) (*Result, error) {
@@ -163,7 +176,7 @@ func (p *paste) buildSlurm(jobs []*job) (*draft, error) {
 // refusal is the first setback, when there is nothing else to go on.
 func (p *paste) refusal() error {
 	if len(p.bareReasons) > 0 {
-		return &NoCluster{p.bareReasons, p.setbacks[0].Error()}
+		return noCluster(p.bareReasons, p.setbacks[0].Error())
 	}
 	return p.setbacks[0]
 }

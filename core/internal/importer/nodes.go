@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"whywait/core/internal/cluster"
+	"whywait/core/internal/scenario"
 	"whywait/core/internal/slurm/conf"
 	"whywait/core/internal/slurm/value"
 )
@@ -189,7 +190,7 @@ func (p *paste) addStates(d *draft) {
 			change = "State=DRAIN Reason=reserved"
 			p.note(Assumed, "reserved nodes stay out of use. scontrol show reservation would say for whom, and until when.")
 		case n.out == "DOWN" || n.out == "DRAIN":
-			change = "State=" + n.out + " " + shellWord("Reason="+cmp.Or(n.reason, "unknown"))
+			change = "State=" + n.out + " " + scenario.Command("Reason="+cmp.Or(n.reason, "unknown"))
 		case configured.State != "":
 			change = "State=RESUME"
 		}
@@ -199,7 +200,7 @@ func (p *paste) addStates(d *draft) {
 		hosts[change] = append(hosts[change], configured.Name)
 	}
 	for _, change := range changes {
-		d.add(event{do: "scontrol update NodeName=" + shellWord(cluster.Compress(hosts[change])) + " " + change})
+		d.add(event{do: "scontrol update NodeName=" + scenario.Command(cluster.Compress(hosts[change])) + " " + change})
 	}
 }
 
@@ -240,7 +241,7 @@ func (p *paste) addReservations(d *draft) {
 		o.add("Flags=", strings.Join(flags, ","))
 		p.addAccess(&o, r)
 		d.reservations = append(d.reservations, name)
-		d.add(event{at: d.since(d.now), do: shellWords(o)})
+		d.add(event{at: d.since(d.now), do: scenario.Command(o...)})
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"whywait/core/internal/clock"
 	"whywait/core/internal/cluster"
+	"whywait/core/internal/scenario"
 )
 
 // queued keeps the jobs that a snapshot shows running or pending.
@@ -160,7 +161,7 @@ func (p *paste) addSnapshot(d *draft, jobs []*job) {
 func (p *paste) describeSeen(d *draft, j *job) string {
 	var line fields
 	line.add("user", j.user)
-	line.add("do", "sbatch "+shellWords(p.request(d, j)))
+	line.add("do", "sbatch "+scenario.Command(p.request(d, j)...))
 	line.add("submitted", d.since(j.submitted).String())
 	if j.state == running {
 		line.add("started", d.since(j.started).String())

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"whywait/core/internal/clock"
+	"whywait/core/internal/scenario"
 	"whywait/core/internal/slurm/sbatch"
 )
 
@@ -168,6 +169,6 @@ func (p *paste) addSubmissions(d *draft, submissions []*submission) {
 		if _, taken := p.records[jobID{s.id, absent, absent}]; taken {
 			continue
 		}
-		d.add(event{at: at, id: s.id, user: s.user, do: shellWords(s.args), script: s.scriptText()})
+		d.add(event{at: at, id: s.id, user: s.user, do: scenario.Command(s.args...), script: s.scriptText()})
 	}
 }

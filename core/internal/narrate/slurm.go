@@ -57,6 +57,9 @@ var slurmPassPhrases = phrasebook{
 	cause.OverQuota: func(t telling) string {
 		return fmt.Sprintf("%s %s skipped, because %s=%d has been reached.", t.jobs(t.Jobs), plural(len(t.Jobs), "is", "are"), t.Name, t.Want)
 	},
+	cause.KeptBySnapshot: func(t telling) string {
+		return t.who() + " would fit now, but the real Slurm showed it pending. The files do not hold the cause, so it is kept waiting."
+	},
 	cause.Ineligible: func(t telling) string {
 		return fmt.Sprintf("%s %s left out (%s), so no nodes are kept for %s.",
 			t.jobs(t.Jobs), plural(len(t.Jobs), "is", "are"), t.Text, plural(len(t.Jobs), "it", "them"))

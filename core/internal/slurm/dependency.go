@@ -16,9 +16,10 @@ type dependencies struct {
 }
 
 type dependency struct {
-	kind  string
-	jobs  []int // all the tasks or components that the number stood for; none if it was unknown
-	delay clock.Time
+	kind   string
+	jobs   []int // all the tasks or components that the number stood for; none if it was unknown
+	delay  clock.Time
+	spoilt bool // by a job that has left a snapshot's queue
 }
 
 // How far a dependency is from being met.
@@ -71,7 +72,7 @@ func (c *controller) readDependency(kind, field string) (dependency, error) {
 		(unknown && c.release.RefusesUnknownDependency && strings.HasSuffix(kind, "ok")) {
 		return dependency{}, errDependency
 	}
-	return dependency{kind, indices(jobs), clock.Time(minutes) * clock.Minute}, nil
+	return dependency{kind: kind, jobs: indices(jobs), delay: clock.Time(minutes) * clock.Minute}, nil
 }
 
 // unmetDependency is the job's reason, if a dependency holds it back.
@@ -98,6 +99,8 @@ func (c *controller) stateOf(j *job, d dependency) int {
 	active := slices.ContainsFunc(others, (*job).Active)
 	failed := slices.ContainsFunc(others, func(o *job) bool { return !o.Active() && o.State != sim.Completed })
 	switch {
+	case d.spoilt:
+		return neverMet
 	case d.kind == "after":
 		active = slices.ContainsFunc(others, func(o *job) bool { return o.began()+d.delay > c.w.Now })
 	case active || len(others) == 0:

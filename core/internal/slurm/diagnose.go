@@ -213,6 +213,8 @@ func (c *controller) allFactors(j *job) (factors []sim.Factor) {
 	switch {
 	case j.hold != "":
 		return nil
+	case j.fixedPriority && j.Seen != nil:
+		return []sim.Factor{{Name: "from the snapshot", Points: float64(j.basePriority)}}
 	case j.fixedPriority:
 		return []sim.Factor{{Name: "set by hand", Points: float64(j.basePriority)}}
 	case c.config.Priority.Multifactor:

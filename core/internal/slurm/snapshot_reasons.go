@@ -25,7 +25,7 @@ func ofTurn(reason string) bool {
 func (c *controller) believeReasons() {
 	for i, j := range c.pending {
 		if i > 0 && sameRecord(c.pending[i-1], j) {
-			j.depends, j.Reason, *j.Seen = c.pending[i-1].depends, c.pending[i-1].Reason, *c.pending[i-1].Seen
+			j.depends, j.Reason = c.pending[i-1].depends, c.pending[i-1].Reason
 			continue
 		}
 		j.depends, _ = c.readDependencies(j.request.Dependency) // one on a job that is gone is met, unless the reason says otherwise
@@ -34,7 +34,7 @@ func (c *controller) believeReasons() {
 		switch {
 		case own == said || ofTurn(said) || (isLimit(own) && isLimit(said)) || j.hold != "":
 		case said == reasonNeverMet:
-			j.Seen.KeptUntil = clock.Never
+			j.depends, j.Reason = dependencies{all: []dependency{{kind: "afterok", spoilt: true}}}, said
 		case own == "" || ofTurn(own):
 			c.keep(j)
 		}
@@ -79,14 +79,14 @@ func (c *controller) keep(j *job) attempt {
 		until = c.ending[0].end.at
 	}
 	for task := j; task != nil && (task == j || sameRecord(j, task)); task = c.nextTask(task) {
-		task.Seen.Unexplained, task.Seen.KeptUntil = true, max(until, c.w.Now+1)
+		task.Unexplained, task.Seen.KeptUntil = true, max(until, c.w.Now+1)
 	}
 	return attempt{reason: reasonUnexplained, cause: cause.KeptBySnapshot}
 }
 
 // kept is the reason of a job that waits on Slurm's word, while it does.
 func (c *controller) kept(j *job) string {
-	if j.Seen == nil || c.w.Now >= j.Seen.KeptUntil {
+	if j.Unexplained = j.Unexplained && c.w.Now < j.Seen.KeptUntil; !j.Unexplained {
 		return ""
 	}
 	return cmp.Or(j.Seen.Reason, reasonNone)
@@ -110,7 +110,7 @@ func (c *controller) scheduleInVain() {
 func (c *controller) impose(j *job, given *seenJob) {
 	seen := j.Seen
 	seen.ModelReason, seen.ModelExpected = j.Reason, j.Expected
-	if seen.Unexplained {
+	if j.Unexplained {
 		seen.ModelReason, seen.ModelExpected = "", clock.Never
 		j.Reason, j.Expected = reasonNone, clock.Never
 	}
@@ -126,7 +126,7 @@ func (c *controller) noteUnexplained() {
 	const most = 8
 	var ids []string
 	for _, j := range c.pending {
-		if j.Seen.Unexplained {
+		if j.Unexplained {
 			ids = append(ids, j.ID)
 		}
 	}

@@ -1,0 +1,110 @@
+package explain
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"whywait/core/internal/clock"
+	"whywait/core/internal/reason"
+	"whywait/core/internal/sim"
+)
+
+// Beside sets what the real Slurm said in a snapshot beside what the model makes of the same queue.
+type Beside struct {
+	SlurmReason  string `json:"slurm_reason"` // empty if the files do not show it
+	SlurmStart   *int64 `json:"slurm_start_s"`
+	ModelReason  string `json:"model_reason"`  // empty if the model finds no cause
+	ModelStart   *int64 `json:"model_start_s"` // the model's scheduler's own estimate, which the forecast may beat
+	Disagreement string `json:"disagreement"`  // empty if there is none
+
+	Rows [][3]string `json:"rows"` // the same in words: what, Slurm's, the model's
+}
+
+// seen is what a snapshot says of the job, if this is its moment.
+func (q *Inquiry) seen() *sim.Seen {
+	if seen := q.job.Seen; seen != nil && seen.At == q.w.Now && q.job.State == sim.Pending {
+		return seen
+	}
+	return nil
+}
+
+func (q *Inquiry) beside() *Beside {
+	seen := q.seen()
+	if seen == nil {
+		return nil
+	}
+	start := func(t clock.Time, otherwise string) string {
+		if t == clock.Never {
+			return otherwise
+		}
+		return q.minute(max(t, q.w.Now))
+	}
+	said := "not in the files"
+	if seen.ShowsExpected {
+		said = start(seen.Expected, "none")
+	}
+	return &Beside{
+		seen.Reason, seconds(seen.Expected), seen.ModelReason, seconds(seen.ModelExpected), q.disagreement(seen),
+		[][3]string{
+			{"Reason", cmp.Or(seen.Reason, "not in the files"), cmp.Or(seen.ModelReason, "finds no cause")},
+			{"Expected start", said, start(seen.ModelExpected, "none")},
+		},
+	}
+}
+
+func (q *Inquiry) disagreement(seen *sim.Seen) string {
+	if q.job.Unexplained {
+		return "The model finds nothing in these files that would keep it waiting, so it takes Slurm's word."
+	}
+	apart := func(a, b clock.Time) bool { return max(a, b, q.w.Now)-max(min(a, b), q.w.Now) > clock.Minute }
+	var said []string
+	if codeOf(seen.Reason) != codeOf(seen.ModelReason) && seen.Reason != "" && seen.Reason != "None" {
+		said = append(said, fmt.Sprintf("Slurm and the model disagree on the reason: Slurm says %s, and the model %s.", codeOf(seen.Reason), codeOf(seen.ModelReason)))
+	}
+	switch {
+	case seen.Expected == clock.Never || !apart(seen.Expected, q.forecast):
+	case !apart(seen.Expected, seen.ModelExpected):
+		said = append(said, fmt.Sprintf("Slurm shows %s as its start, and so does the model's scheduler, but that estimate does not hold when the queue is played forward.", q.minute(seen.Expected)))
+	default:
+		said = append(said, fmt.Sprintf("Slurm disagrees with this forecast: it expects the job to start at %s.", q.minute(seen.Expected)))
+	}
+	return strings.Join(said, " ")
+}
+
+// codeOf is a reason without the names and nodes that it may hold.
+func codeOf(shown string) string {
+	if found, _ := reason.Find(shown); len(found) > 0 {
+		return found[0].Code
+	}
+	return shown
+}
+
+// guesswork names what an import had to assume for every estimate, if anything.
+func (q *Inquiry) guesswork() string {
+	if q.job.Seen == nil || q.job.State != sim.Pending || len(q.job.Seen.Assumed) == 0 {
+		return ""
+	}
+	all := q.job.Seen.Assumed
+	if last := len(all) - 1; last > 0 {
+		return strings.Join(all[:last], ", ") + " and " + all[last]
+	}
+	return all[0]
+}
+
+// doubts are the sentences that keep an answer from a snapshot from sounding surer than it is.
+func (q *Inquiry) doubts() (sentences string) {
+	if guessed := q.guesswork(); guessed != "" && !q.job.Unexplained {
+		sentences = " The files do not show " + guessed + ", so all this rests on assumptions."
+	}
+	if q.Beside != nil && q.Beside.Disagreement != "" && !q.job.Unexplained {
+		sentences += " " + q.Beside.Disagreement
+	}
+	return sentences
+}
+
+// waitsOnAGuess says that the job is in line, and that only assumed jobs without an end keep it there.
+func (q *Inquiry) waitsOnAGuess() bool {
+	code := codeOf(q.job.Reason)
+	return q.forecast == clock.Never && q.guesswork() != "" && (code == "Resources" || code == "Priority" || code == "None")
+}

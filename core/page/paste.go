@@ -1,0 +1,164 @@
+package page
+
+import (
+	"errors"
+	"strings"
+
+	"whywait/core/internal/anonymize"
+	"whywait/core/internal/clock"
+	"whywait/core/internal/importer"
+	"whywait/core/internal/measure"
+	"whywait/core/internal/reason"
+	"whywait/core/internal/sim"
+)
+
+// The commands that the page of pastes offers.
+const (
+	Collect        = importer.Collect
+	CollectHistory = importer.CollectHistory
+)
+
+// importArgs part the request's file into the files that it holds, one after another.
+type importArgs struct {
+	Files []struct {
+		Name string `json:"name"`
+		Size int    `json:"size"`
+	} `json:"files"`
+}
+
+// imported is a scenario, or else what can be said without one.
+type imported struct {
+	Scenario string          `json:"scenario"`
+	Kind     importer.Kind   `json:"kind"`
+	Read     []string        `json:"read"`
+	Notes    [][2]string     `json:"notes"` // the kind and the text
+	Refusal  string          `json:"refusal"`
+	Reasons  []reason.Reason `json:"reasons"`
+}
+
+func importFiles(c *call, args importArgs) (imported, error) {
+	files, rest := make([]importer.File, len(args.Files)), c.file
+	for i, file := range args.Files {
+		if file.Size < 0 || file.Size > len(rest) {
+			return imported{}, errors.New("the files are shorter than the request says")
+		}
+		files[i], rest = importer.File{Name: file.Name, Data: rest[:file.Size]}, rest[file.Size:]
+	}
+	result, err := importer.Import(files)
+	if tooLittle, ok := errors.AsType[*importer.NoCluster](err); ok {
+		return imported{Refusal: tooLittle.Cause, Reasons: tooLittle.Reasons}, nil
+	} else if err != nil {
+		return imported{Refusal: err.Error()}, nil
+	}
+	answer := imported{Scenario: result.Scenario, Kind: result.Kind, Read: result.Read}
+	for _, note := range result.Notes {
+		answer.Notes = append(answer.Notes, [2]string{string(note.Kind), note.Text})
+	}
+	return answer, nil
+}
+
+func anonymous(c *call, _ struct{}) (string, error) {
+	file, err := anonymize.Scenario(c.file)
+	return string(file), err
+}
+
+type findArgs struct {
+	Query string `json:"query"`
+}
+
+// found is the jobs that someone may be asking about, those that wait first.
+type found struct {
+	Jobs []candidate `json:"jobs"`
+	More int         `json:"more"`
+}
+
+type candidate struct {
+	ID     string `json:"id"`
+	User   string `json:"user"`
+	Name   string `json:"name"`
+	Reason string `json:"reason"` // empty unless a snapshot shows it pending
+	State  string `json:"state"`  // in a snapshot
+	Moment moment `json:"moment"` // at which to ask
+}
+
+const maxFound = 8
+
+// findJobs looks jobs up by the beginning of their id, user or name.
+func findJobs(c *call, args findArgs) (found, error) {
+	r, err := c.opened()
+	if err != nil {
+		return found{}, err
+	}
+	query, answer := strings.ToLower(strings.TrimSpace(args.Query)), found{Jobs: []candidate{}}
+	matches := func(s string) bool { return strings.HasPrefix(strings.ToLower(s), query) }
+	var exact, waiting, others []*sim.Job
+	for _, job := range r.replay.Final().Jobs {
+		switch {
+		case job.StandIn || (!matches(job.ID) && !matches(job.User) && !matches(job.Name)):
+		case job.ID == query:
+			exact = append(exact, job)
+		case job.Seen != nil || job.Command > 0:
+			waiting = append(waiting, job)
+		default:
+			others = append(others, job)
+		}
+	}
+	for _, job := range append(append(exact, waiting...), others...) {
+		if len(answer.Jobs) == maxFound {
+			answer.More++
+			continue
+		}
+		one, at := candidate{ID: job.ID, User: job.User, Name: job.Name}, r.file.Now
+		switch {
+		case job.Seen != nil:
+			one.State, one.Reason = string(sim.Pending), job.Seen.Reason
+		case job.Command < 0:
+			one.State = string(sim.Running)
+		default:
+			// A minute after it came, both schedulers have seen it.
+			submitted := r.file.Timeline[job.Command-1].At
+			at = max(submitted, min(submitted+clock.Minute, job.Start-1, r.end))
+		}
+		one.Moment = momentOf(sim.Moment{Time: at, Step: sim.AllSteps})
+		answer.Jobs = append(answer.Jobs, one)
+	}
+	return answer, nil
+}
+
+// realWaits is how a history's run compares with what happened.
+type realWaits struct {
+	Summary string      `json:"summary"`
+	Rows    [][3]string `json:"rows"`   // what, real, simulated
+	Points  [][2]int64  `json:"points"` // real and simulated seconds, of a sample of the jobs
+}
+
+const maxPoints = 1500
+
+func waits(c *call, _ struct{}) (*realWaits, error) {
+	r, err := c.opened()
+	if err != nil {
+		return nil, err
+	}
+	w := measure.WaitsOf(r.replay.Final(), r.file.Timeline)
+	if w == nil {
+		return nil, errors.New("no job of this history started, so it has no waits to compare")
+	}
+	row := func(name string, there, here int64) [3]string {
+		return [3]string{name, roughly(clock.Time(there)), roughly(clock.Time(here))}
+	}
+	answer := &realWaits{Summary: w.Summary, Points: [][2]int64{}, Rows: [][3]string{
+		row("Mean", w.Real.Mean, w.Simulated.Mean), row("Median", w.Real.Median, w.Simulated.Median),
+		row("9 in 10 within", w.Real.P90, w.Simulated.P90), row("Longest", w.Real.Longest, w.Simulated.Longest),
+	}}
+	for i := 0; i < len(w.Pairs); i += 1 + len(w.Pairs)/maxPoints {
+		answer.Points = append(answer.Points, [2]int64{w.Pairs[i].Real, w.Pairs[i].Simulated})
+	}
+	return answer, nil
+}
+
+func roughly(t clock.Time) string {
+	if t >= clock.Hour {
+		t = (t + 30) / clock.Minute * clock.Minute
+	}
+	return t.Words()
+}
