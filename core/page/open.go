@@ -184,6 +184,9 @@ func (r *run) chart(o *outline) {
 
 // opening is the first step of the second that the scenario is about, or of its backfill cycle.
 func (r *run) opening() sim.Moment {
+	if r.file.Snapshot != nil {
+		return sim.Moment{Time: r.file.Now, Step: sim.AllSteps} // where it stands as it was pasted
+	}
 	frame := r.frame(sim.Moment{Time: min(r.file.Now, r.end)})
 	if i := slices.IndexFunc(frame.Steps, func(s sim.Step) bool { return s.Kind == sim.CycleBegan && s.By == sim.Backfill }); i >= 0 {
 		frame.Moment.Step = i

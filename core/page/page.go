@@ -42,6 +42,9 @@ var handlers = map[string]handler{
 
 	"still": handle(still),
 
+	"find":  handle(findJobs),
+	"waits": handle(waits),
+
 	"begin":   handle(begin),
 	"forms":   handle(forms),
 	"edit":    handle(editText),

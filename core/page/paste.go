@@ -4,63 +4,10 @@ import (
 	"errors"
 	"strings"
 
-	"whywait/core/internal/anonymize"
 	"whywait/core/internal/clock"
-	"whywait/core/internal/importer"
 	"whywait/core/internal/measure"
-	"whywait/core/internal/reason"
 	"whywait/core/internal/sim"
 )
-
-// The commands that the page of pastes offers.
-const (
-	Collect        = importer.Collect
-	CollectHistory = importer.CollectHistory
-)
-
-// importArgs part the request's file into the files that it holds, one after another.
-type importArgs struct {
-	Files []struct {
-		Name string `json:"name"`
-		Size int    `json:"size"`
-	} `json:"files"`
-}
-
-// imported is a scenario, or else what can be said without one.
-type imported struct {
-	Scenario string          `json:"scenario"`
-	Kind     importer.Kind   `json:"kind"`
-	Read     []string        `json:"read"`
-	Notes    [][2]string     `json:"notes"` // the kind and the text
-	Refusal  string          `json:"refusal"`
-	Reasons  []reason.Reason `json:"reasons"`
-}
-
-func importFiles(c *call, args importArgs) (imported, error) {
-	files, rest := make([]importer.File, len(args.Files)), c.file
-	for i, file := range args.Files {
-		if file.Size < 0 || file.Size > len(rest) {
-			return imported{}, errors.New("the files are shorter than the request says")
-		}
-		files[i], rest = importer.File{Name: file.Name, Data: rest[:file.Size]}, rest[file.Size:]
-	}
-	result, err := importer.Import(files)
-	if tooLittle, ok := errors.AsType[*importer.NoCluster](err); ok {
-		return imported{Refusal: tooLittle.Cause, Reasons: tooLittle.Reasons}, nil
-	} else if err != nil {
-		return imported{Refusal: err.Error()}, nil
-	}
-	answer := imported{Scenario: result.Scenario, Kind: result.Kind, Read: result.Read}
-	for _, note := range result.Notes {
-		answer.Notes = append(answer.Notes, [2]string{string(note.Kind), note.Text})
-	}
-	return answer, nil
-}
-
-func anonymous(c *call, _ struct{}) (string, error) {
-	file, err := anonymize.Scenario(c.file)
-	return string(file), err
-}
 
 type findArgs struct {
 	Query string `json:"query"`

@@ -92,7 +92,7 @@ func (m *masks) value(key, text string) string {
 		return eachLine(text, func(line string) string { return line })
 	case "notes":
 		return m.prose(withoutQuotations(text))
-	case "title", "summary", "reason", "say", "text", "ask":
+	case "title", "summary", "reason", "say", "ask", "solved", "then", "answers", "goal", "check", "if":
 		return m.prose(text)
 	}
 	return text

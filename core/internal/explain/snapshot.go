@@ -47,7 +47,7 @@ func (q *Inquiry) beside() *Beside {
 	return &Beside{
 		seen.Reason, seconds(seen.Expected), seen.ModelReason, seconds(seen.ModelExpected), q.disagreement(seen),
 		[][3]string{
-			{"Reason", cmp.Or(seen.Reason, "not in the files"), cmp.Or(seen.ModelReason, "finds no cause")},
+			{"Reason", cmp.Or(seen.Reason, "not in the files"), cmp.Or(seen.ModelReason, "no such cause")},
 			{"Expected start", said, start(seen.ModelExpected, "none")},
 		},
 	}
@@ -55,7 +55,7 @@ func (q *Inquiry) beside() *Beside {
 
 func (q *Inquiry) disagreement(seen *sim.Seen) string {
 	if q.job.Unexplained {
-		return "The model finds nothing in these files that would keep it waiting, so it takes Slurm's word."
+		return "The model cannot find that cause in these files, so it takes Slurm's word."
 	}
 	apart := func(a, b clock.Time) bool { return max(a, b, q.w.Now)-max(min(a, b), q.w.Now) > clock.Minute }
 	var said []string

@@ -42,6 +42,9 @@ func (p *paste) settleSnapshot(d *draft, jobs []*job) []*job {
 	p.findNow(d, jobs)
 	d.start = d.now
 	for _, j := range jobs {
+		if j.submitted == 0 && j.state == pending {
+			p.note(Assumed, "pending jobs whose submission is not shown have only just come. scontrol show job would settle it.")
+		}
 		if j.state == running {
 			if j.used != absent && (j.started == 0 || !d.knowsClock || isRelative(j.values[start])) {
 				j.started = d.now - int64(j.used)

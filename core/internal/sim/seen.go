@@ -12,6 +12,7 @@ type Seen struct {
 	Reason, ModelReason     string     // Reason is empty if the files do not show it
 	Expected, ModelExpected clock.Time // Never for no estimate
 	ShowsExpected           bool       // the files show Slurm's estimate, or that it has none
+	ShowsPriority           bool       // or else it ranks by its place in the snapshot
 	KeptUntil               clock.Time // of a job that is Unexplained; Never for good
 	Assumed                 []string   // what the files lacked and every estimate rests on
 }

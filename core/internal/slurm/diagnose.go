@@ -213,8 +213,10 @@ func (c *controller) allFactors(j *job) (factors []sim.Factor) {
 	switch {
 	case j.hold != "":
 		return nil
+	case j.fixedPriority && j.Seen != nil && !j.Seen.ShowsPriority:
+		return []sim.Factor{{Name: "order of the pasted lines", Points: float64(j.basePriority)}}
 	case j.fixedPriority && j.Seen != nil:
-		return []sim.Factor{{Name: "from the snapshot", Points: float64(j.basePriority)}}
+		return []sim.Factor{{Name: "as Slurm showed it", Points: float64(j.basePriority)}}
 	case j.fixedPriority:
 		return []sim.Factor{{Name: "set by hand", Points: float64(j.basePriority)}}
 	case c.config.Priority.Multifactor:

@@ -128,7 +128,8 @@ func (c *controller) restore() {
 		} else {
 			c.pending = append(c.pending, j)
 			j.Seen = &sim.Seen{
-				At: snap.at, Reason: seen.Reason, Expected: clock.Never, ShowsExpected: seen.Expected != scenario.Unseen, Assumed: snap.assumed,
+				At: snap.at, Reason: seen.Reason, Expected: clock.Never, ShowsExpected: seen.Expected != scenario.Unseen,
+				ShowsPriority: seen.Priority > 0, Assumed: snap.assumed,
 			}
 			if j.Seen.ShowsExpected {
 				j.Seen.Expected = seen.Expected

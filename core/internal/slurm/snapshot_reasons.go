@@ -32,11 +32,13 @@ func (c *controller) believeReasons() {
 		own, said := c.standing(j), j.Seen.Reason
 		j.Reason = cmp.Or(own, reasonNone)
 		switch {
-		case own == said || ofTurn(said) || (isLimit(own) && isLimit(said)) || j.hold != "":
+		case strings.HasPrefix(own, said) || ofTurn(said) || j.hold != "":
+		case strings.HasPrefix(own, "Partition") && strings.HasPrefix(said, "Partition"): // Slurm words these anew in each pass
 		case said == reasonNeverMet:
 			j.depends, j.Reason = dependencies{all: []dependency{{kind: "afterok", spoilt: true}}}, said
-		case own == "" || ofTurn(own):
+		default:
 			c.keep(j)
+			j.Seen.ModelReason = own
 		}
 	}
 }
@@ -109,11 +111,12 @@ func (c *controller) scheduleInVain() {
 // impose notes what the model made of a job, and shows what Slurm said of it.
 func (c *controller) impose(j *job, given *seenJob) {
 	seen := j.Seen
-	seen.ModelReason, seen.ModelExpected = j.Reason, j.Expected
 	if j.Unexplained {
-		seen.ModelReason, seen.ModelExpected = "", clock.Never
 		j.Reason, j.Expected = reasonNone, clock.Never
+	} else {
+		seen.ModelReason = j.Reason
 	}
+	seen.ModelExpected = j.Expected
 	if j.Reason = cmp.Or(seen.Reason, j.Reason); seen.ShowsExpected {
 		j.Expected = seen.Expected
 	}

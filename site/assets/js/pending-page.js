@@ -1,0 +1,95 @@
+// "Why is my job pending?": from a paste to one job's explanation. Nothing of the paste is stored or sent.
+import { find, make } from "./dom.js";
+import { Engine } from "./engine.js";
+import { Finder } from "./finder.js";
+import { anonymize, importFiles, loadImporter } from "./importer.js";
+import { Intake } from "./intake.js";
+import { bindKeys, stepKeys } from "./keys.js";
+import { linkTo, pageAt } from "./link.js";
+import { bindPresenter } from "./presenter.js";
+import { Sharing } from "./sharing.js";
+import { showTrust } from "./trust.js";
+import { Viewer } from "./viewer.js";
+
+/** @import {Imported} from "./importer.js" */
+
+const main = find(document, "main");
+const answer = find(main, ".answer");
+const engine = new Engine();
+const viewer = new Viewer(find(answer, ".viewer"), engine);
+const finder = new Finder(find(answer, ".finder"), viewer, engine);
+const intake = new Intake(find(main, ".intake"), () => attempt(read));
+let attempts = 0;
+
+loadImporter();
+new Sharing(viewer, engine, { anonymize });
+bindPresenter(viewer);
+bindKeys(answer, stepKeys, viewer);
+find(main, "[name=example]").addEventListener("click", () => attempt(async () => {
+  const response = await fetch(main.dataset.example ?? "");
+  if (!response.ok) throw new Error(`the server answered ${response.status} for the example`);
+  intake.fill(await response.text());
+  /** @type {HTMLInputElement} */ (find(answer, "[name=job]")).value = "";
+  await read();
+}));
+find(answer, "[name=change]").addEventListener("click", () => {
+  viewer.player.pause();
+  answer.hidden = true;
+  intake.show();
+});
+find(answer, "[name=compare]").addEventListener("click", async () => {
+  if (viewer.source) open(await linkTo(pageAt("compare/"), viewer.source));
+});
+
+/** @param {() => Promise<void>} work */
+async function attempt(work) {
+  try {
+    await work();
+  } catch (error) {
+    refuse({ refusal: error instanceof Error ? error.message : String(error), reasons: [] });
+  }
+}
+
+/** @param {Pick<Imported, "refusal" | "reasons">} imported */
+function refuse(imported) {
+  answer.hidden = true;
+  intake.refuse(imported);
+}
+
+async function read() {
+  const turn = ++attempts;
+  if (intake.given.length === 0) return intake.say("There is nothing to read yet: paste some text, or choose files.");
+  intake.say("Reading…");
+  answer.removeAttribute("data-ready");
+  const imported = await importFiles(intake.given);
+  if (turn !== attempts) return;
+  if (imported.refusal) return refuse(imported);
+
+  intake.say("");
+  find(main, ".intake").hidden = true;
+  answer.hidden = false;
+  scrollTo(0, 0);
+  describe(imported);
+  showTrust(find(answer, ".trust"), null);
+  const outline = await viewer.open("what was read", { file: new TextEncoder().encode(imported.scenario) });
+  find(answer, ".finder").hidden = !outline;
+  if (!outline) return;
+  // The import's own notes have their place beside the picture.
+  const known = new Set(imported.notes.flatMap(([kind, text]) => [text, `${kind}: ${text}`]));
+  viewer.notices.open({ ...outline, notes: outline.notes.filter((note) => !known.has(note)) });
+  if (imported.kind === "history") showTrust(find(answer, ".trust"), (await engine.ask("waits", viewer.run, {})).result);
+  await finder.open();
+  find(answer, "[name=job]").focus({ preventScroll: true });
+  answer.toggleAttribute("data-ready", true);
+}
+
+/** @param {Imported} imported */
+function describe({ kind, read, notes }) {
+  find(answer, "h1").textContent = kind === "history" ? "How true is the model?" : "Why is my job pending?";
+  find(answer, ".source span").textContent = `Read in this browser: ${read.join(", ")}.`;
+  const kinds = [...new Set(notes.map(([kind]) => kind))];
+  find(answer, ".remarks").replaceChildren(...kinds.map((kind) => {
+    const items = notes.filter((note) => note[0] === kind).map(([, text]) => make("li", kind === "Not modelled" ? text : text[0].toUpperCase() + text.slice(1)));
+    return Object.assign(make("details", make("summary", `${kind} (${items.length})`), make("ul", ...items)), { open: kind !== "Left out" });
+  }));
+}
