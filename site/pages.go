@@ -5,6 +5,8 @@ import (
 	"cmp"
 	"html/template"
 	"strings"
+
+	"whywait/core/paste"
 )
 
 // document is one page. Its address is a promise: once released, it must stay.
@@ -20,7 +22,7 @@ type document struct {
 // link is an entry of the header.
 type link struct{ Name, Path string }
 
-var header = []link{{"Lessons", "lessons/"}, {"Scenarios", "scenarios/"}, {"Reasons", "reasons/"}, {"Compare", "compare/"}, {"Design", "design/"}}
+var header = []link{{"Lessons", "lessons/"}, {"Why is my job pending?", "pending/"}, {"Scenarios", "scenarios/"}, {"Reasons", "reasons/"}, {"Compare", "compare/"}, {"Design", "design/"}}
 
 type scenarioData struct {
 	*exhibit
@@ -32,6 +34,11 @@ type scenarioData struct {
 type designData struct {
 	All     []*exhibit
 	Nothing *exhibit // for the viewer to show until the engine has loaded
+}
+
+type pendingData struct {
+	Collect, CollectHistory string
+	Viewer                  *exhibit
 }
 
 // pages lists every page of the site.
@@ -54,6 +61,11 @@ func pages(exhibits []*exhibit) []document {
 		{
 			Path: "design/", Template: "design.html", Script: "design-page.js", Title: "Design your own",
 			Description: "Build a cluster and its jobs with forms, and watch the scheduler run them.", Data: designData{exhibits, &exhibit{}},
+		},
+		{
+			Path: "pending/", Template: "pending.html", Script: "pending-page.js", Title: "Why is my job pending?",
+			Description: "Paste what Slurm says, and see what a job waits for. Nothing leaves the browser.",
+			Data:        pendingData{paste.Collect, paste.CollectHistory, &exhibit{}},
 		},
 		{Path: "embed/", Template: "embed.html", Script: "embed-page.js", Title: "A scheduler at work", Description: "A scenario within another page.", Data: &exhibit{}},
 	}

@@ -15,7 +15,7 @@ import (
 )
 
 // programs are the folders of wasm/.
-var programs = []string{"engine", "canvas"}
+var programs = []string{"engine", "canvas", "importer"}
 
 // inlined are the packages in which a run or a frame spends its time. Inlining in the rest would
 // add a tenth to the download, and no speed.

@@ -31,7 +31,10 @@ func parseDate(s string, layouts ...string) (int64, bool) {
 }
 
 func absoluteDate(s string) (int64, bool) {
-	if len(s) > len(time.DateOnly) && (s[len(time.DateOnly)] == ' ' || s[len(time.DateOnly)] == 't') {
+	if len(s) <= len(time.DateOnly) || s[len("2006")] != '-' {
+		return 0, false
+	}
+	if s[len(time.DateOnly)] != 'T' {
 		s = s[:len(time.DateOnly)] + "T" + s[len(time.DateOnly)+1:]
 	}
 	return parseDate(s, "2006-01-02T15:04:05", "2006-01-02T15:04", time.RFC3339, "2006-01-02T15:04:05-0700")
@@ -77,7 +80,7 @@ func relativeDate(s string, now int64) (int64, bool) {
 // readDate takes what date prints, and the line above squeue -l.
 func (p *paste) readDate(lines []line) (int, error) {
 	s := lines[0].trimmed()
-	if len(s) > 40 || !strings.Contains(s, ":") {
+	if len(s) > 40 || len(s) < 20 || !strings.Contains(s, ":") {
 		return 0, nil
 	}
 	words := slices.DeleteFunc(strings.Fields(s), func(word string) bool {

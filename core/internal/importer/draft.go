@@ -158,7 +158,9 @@ type fields struct{ strings.Builder }
 
 func (f *fields) add(key, v string) {
 	if v != "" {
-		f.WriteString(", " + key + ": " + scalar(v))
+		for _, part := range [...]string{", ", key, ": ", scalar(v)} {
+			f.WriteString(part)
+		}
 	}
 }
 
@@ -167,6 +169,9 @@ func scalar(s string) string {
 	isNumber := strings.Trim(s, "0123456789._") == "" && !isDigits(s)
 	if isName(s) && s[0] != '.' && !isNumber && !strings.EqualFold(s, "null") {
 		return s
+	}
+	if !strings.ContainsFunc(s, func(r rune) bool { return r < ' ' || r > '~' || r == '"' || r == '\\' }) {
+		return `"` + s + `"`
 	}
 	return strconv.Quote(strings.ToValidUTF8(s, "?"))
 }

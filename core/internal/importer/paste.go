@@ -132,6 +132,9 @@ func (p *paste) saw(what string) {
 const maxAlike = 12
 
 func (p *paste) note(kind NoteKind, format string, args ...any) {
+	if len(args) == 0 && p.noted[format] {
+		return
+	}
 	note := Note{kind, fmt.Sprintf(format, args...)}
 	if p.noted[note.Text] {
 		return

@@ -163,6 +163,7 @@ func (p *paste) addSnapshot(d *draft, jobs []*job) {
 
 func (p *paste) describeSeen(d *draft, j *job) string {
 	var line fields
+	line.Grow(256)
 	line.add("user", j.user)
 	line.add("do", "sbatch "+scenario.Command(p.request(d, j)...))
 	line.add("submitted", d.since(j.submitted).String())

@@ -11,6 +11,9 @@ import (
 
 // count reads the number with which a value begins, as in 32+, 1-1 or 1.50K. It is 0 if there is none.
 func count(s string) int {
+	if !startsWithDigit(s) {
+		return 0
+	}
 	rest := strings.TrimLeft(s, "0123456789.")
 	n, _ := strconv.ParseFloat(s[:len(s)-len(rest)], 64)
 	if strings.HasPrefix(rest, "K") {
@@ -21,6 +24,9 @@ func count(s string) int {
 
 // megabytes reads a size such as 500, 8G or 62.50G.
 func megabytes(s string) (int64, bool) {
+	if !startsWithDigit(s) {
+		return 0, false
+	}
 	s = strings.TrimSuffix(strings.ToUpper(s), "B")
 	digits := strings.TrimRight(s, "KMGTP")
 	n, err := strconv.ParseFloat(digits, 64)

@@ -3,6 +3,7 @@ import { Comparison } from "./comparison.js";
 import { find } from "./dom.js";
 import { Engine } from "./engine.js";
 import { bindFiles } from "./files.js";
+import { linkedKey, linkedSource } from "./link.js";
 
 const comparison = new Comparison(find(document, ".comparison"), new Engine());
 /** @type {HTMLFormElement} */
@@ -20,9 +21,7 @@ form.addEventListener("submit", (event) => {
 for (const choice of form.querySelectorAll("select, [name=third]")) choice.addEventListener("change", compare);
 bindFiles(find(form, "input[type=file]"), ([file, ...others]) => {
   if (others.length > 0) return comparison.notices.fail(`That was ${others.length + 1} files. Open one workload at a time.`);
-  own = file;
-  Object.assign(find(workloads, "option:last-child"), { textContent: file.name, hidden: false, selected: true });
-  compare();
+  compareOwn(file);
 });
 addEventListener("keydown", (event) => {
   const inField = event.target instanceof Element && event.target.matches("input, select");
@@ -30,7 +29,23 @@ addEventListener("keydown", (event) => {
   if (event.key === "ArrowRight" || event.key === "ArrowLeft") comparison.step(event.key === "ArrowRight" ? 1 : -1);
   if (event.key === "Escape") comparison.show({ selected: "" });
 });
-compare();
+if (linkedKey()) openLinked().catch((error) => comparison.notices.fail(error, "the link"));
+else compare();
+
+/** @param {File} file */
+function compareOwn(file) {
+  own = file;
+  Object.assign(find(workloads, "option:last-child"), { textContent: file.name, hidden: false, selected: true });
+  compare();
+}
+
+/** A link's workload begins as it is in two runs, ready for a setting in the second. */
+async function openLinked() {
+  const { file } = await linkedSource();
+  for (const menu of form.querySelectorAll("select")) menu.value = "";
+  /** @type {HTMLInputElement} */ (find(form, "[name=third]")).checked = false;
+  compareOwn(new File([/** @type {BlobPart} */ (file)], "From the link"));
+}
 
 async function compare() {
   const name = workloads.value ? "the scenario" : (own?.name ?? "");

@@ -24,11 +24,18 @@ export class Refusal extends Error {
  * again and takes over the requests, so that callers only see a delay.
  */
 export class Engine {
-  #thread = Thread.start();
+  #program;
+  #thread;
   /** @type {Map<string, Source>} what is open, to open again in a new worker */
   #sources = new Map();
   /** @type {Set<string>} the names under which requests go to a run that is still being opened */
   #early = new Set();
+
+  /** @param {import("./thread.js").Program} program */
+  constructor(program = "engine") {
+    this.#program = program;
+    this.#thread = Thread.start(program);
+  }
 
   /**
    * @param {string} op one of the handlers of core/page
@@ -83,8 +90,8 @@ export class Engine {
 
   /** @param {Death} death */
   async #revive(death) {
-    report("engine", `The engine stopped (${death.message}) and was started again. Your work is as you left it.`);
-    const thread = await Thread.start();
+    report(this.#program, `The ${this.#program} stopped (${death.message}) and was started again. Your work is as you left it.`);
+    const thread = await Thread.start(this.#program);
     // If this one dies too, the next request finds that out.
     await Promise.allSettled([...this.#sources].map(([run, source]) => load(thread, run, source)));
     return thread;

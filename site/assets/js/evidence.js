@@ -16,6 +16,7 @@ import { find, make, setText } from "./dom.js";
  * @property {string} verdict
  * @property {string} headline
  * @property {string} summary
+ * @property {{rows: string[][]} | null} snapshot
  * @property {string[]} causes
  * @property {{summary: string, ahead: string, priority: Factor[]} | null} line
  * @property {IdleNodes[]} idle_nodes
@@ -84,4 +85,15 @@ export function bindIdleNodes(details, viewer, engine) {
   const follow = () => update().catch((error) => viewer.notices.fail(error));
   details.addEventListener("toggle", follow);
   viewer.addEventListener("sight", follow);
+}
+
+/**
+ * What the real Slurm said in a snapshot, beside what the model says.
+ * @param {HTMLElement} table
+ * @param {Explanation} explanation
+ */
+export function showBeside(table, { snapshot }) {
+  table.hidden = !snapshot;
+  const rows = snapshot?.rows.map(([what, ...both]) => make("tr", make("th", what), ...both.map((text) => make("td", text))));
+  find(table, "tbody").replaceChildren(...(rows ?? []));
 }

@@ -2,7 +2,7 @@
 import { find, make } from "./dom.js";
 import { Engine } from "./engine.js";
 import { Finder } from "./finder.js";
-import { anonymize, importFiles, loadImporter } from "./importer.js";
+import { importFiles, loadImporter } from "./importer.js";
 import { Intake } from "./intake.js";
 import { bindKeys, stepKeys } from "./keys.js";
 import { linkTo, pageAt } from "./link.js";
@@ -22,7 +22,7 @@ const intake = new Intake(find(main, ".intake"), () => attempt(read));
 let attempts = 0;
 
 loadImporter();
-new Sharing(viewer, engine, { anonymize });
+new Sharing(viewer, engine, { anonymous: true });
 bindPresenter(viewer);
 bindKeys(answer, stepKeys, viewer);
 find(main, "[name=example]").addEventListener("click", () => attempt(async () => {

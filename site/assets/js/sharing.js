@@ -2,6 +2,7 @@
 import { gazeFields } from "./address.js";
 import { find, make } from "./dom.js";
 import { download } from "./files.js";
+import { anonymize } from "./importer.js";
 import { linkTo, maxUnpacked, openInDesigner, pack, pageAt } from "./link.js";
 import { toPNG } from "./still.js";
 
@@ -18,7 +19,6 @@ const besidePicture = 170; // pixels that an embedded viewer's title, sentence a
 export class Sharing {
   #viewer;
   #engine;
-  #anonymize;
   /** @type {HTMLDialogElement} */
   #dialog = find(document, "dialog.share");
   /** @type {HTMLInputElement} */
@@ -32,14 +32,12 @@ export class Sharing {
    * Brings the templates "share-buttons" and "share" to life.
    * @param {Viewer} viewer
    * @param {Engine} engine
-   * @param {{anonymize?: (file: Uint8Array) => Promise<Uint8Array>}} options with anonymize, the
-   *   dialog has a switch, at first on, that passes the file through it before anything is made of it
+   * @param {{anonymous?: boolean}} options whether the switch that anonymizes is on at first
    */
-  constructor(viewer, engine, { anonymize } = {}) {
+  constructor(viewer, engine, { anonymous = false } = {}) {
     this.#viewer = viewer;
     this.#engine = engine;
-    this.#anonymize = anonymize;
-    find(this.#dialog, ".anonymize").hidden = !anonymize;
+    this.#anonymous.checked = anonymous;
     this.#anonymous.addEventListener("change", () => this.#refill());
 
     const buttons = find(document, ".share-buttons");
@@ -82,8 +80,8 @@ export class Sharing {
   async #choose() {
     const { source, outline, run } = this.#viewer;
     if (!source || !outline) throw new Error("Nothing is open yet.");
-    if (!this.#anonymize || !this.#anonymous.checked) return { source, run, title: outline.title };
-    const anonymous = { ...source, file: await this.#anonymize(source.file) };
+    if (!this.#anonymous.checked) return { source, run, title: outline.title };
+    const anonymous = { ...source, file: await anonymize(source.file) };
     return { source: anonymous, run: "anonymous", title: (await this.#engine.open("anonymous", anonymous)).title };
   }
 

@@ -2,6 +2,7 @@
 import { clearTrouble, offerRetry } from "./trouble.js";
 
 /** @typedef {{reply: string, picture: Uint8Array}} Reply */
+/** @typedef {"engine" | "importer"} Program */
 
 const firstRetry = 3000; // milliseconds, which double with each failure
 
@@ -15,22 +16,26 @@ export class Thread {
   /** @type {{resolve: (reply: Reply) => void, reject: (error: Death) => void}[]} */
   #waiting = [];
 
-  /** Starts a worker, however many tries its download takes. */
-  static async start() {
+  /**
+   * Starts a worker, however many tries its download takes.
+   * @param {Program} program
+   */
+  static async start(program) {
     for (let failures = 0; ; failures++) {
-      const thread = new Thread();
+      const thread = new Thread(program);
       try {
         await thread.#next(); // it speaks first, once it is ready
-        if (failures > 0) clearTrouble("engine");
+        if (failures > 0) clearTrouble(program);
         return thread;
       } catch {
-        await offerRetry("engine", `The engine did not load: ${thread.death?.message}. The page will go on as soon as it does.`, firstRetry * 2 ** failures);
+        await offerRetry(program, `The ${program} did not load: ${thread.death?.message}. The page will go on as soon as it does.`, firstRetry * 2 ** failures);
       }
     }
   }
 
-  constructor() {
-    this.#worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
+  /** @param {Program} program */
+  constructor(program) {
+    this.#worker = new Worker(new URL("worker.js", import.meta.url), { type: "module", name: program });
     this.#worker.onerror = (event) => this.end(event.message || "its script is out of reach");
     this.#worker.onmessage = ({ data }) => {
       if (data.died) return this.end(data.died);

@@ -3,8 +3,8 @@ import "./wasm_exec.js";
 
 /**
  * Returns once the program has defined its globals.
- * @param {"engine" | "canvas"} name
- * @param {(cause: unknown) => void} onExit neither program ends unless it fails
+ * @param {string} name of its folder in wasm/
+ * @param {(cause: unknown) => void} onExit no program ends unless it fails
  */
 export async function start(name, onExit) {
   const response = await fetch(new URL(`../${name}.wasm.gz`, import.meta.url));

@@ -1,7 +1,7 @@
 // The explanation of the selected job. The causes come at once. The forecast and the remedies come
 // from a search, which the engine does a slice at a time, so that it can be cancelled.
 import { find, make, setText } from "./dom.js";
-import { showEvidence } from "./evidence.js";
+import { showBeside, showEvidence } from "./evidence.js";
 import { Remedies } from "./remedies.js";
 
 /** @import {Engine} from "./engine.js" */
@@ -103,6 +103,7 @@ export class Why {
     Object.assign(find(root, ".code"), { hidden: !code, href: `${root.dataset.reasons}${code}/` });
     setText(find(root, ".verdict"), explanation.headline);
     setText(find(root, ".gist"), explanation.summary);
+    showBeside(find(root, ".beside"), explanation);
     setText(find(root, ".tried"), explanation.tried);
     find(root, ".reply").hidden = true;
     this.#reply = explanation.reply;

@@ -1,4 +1,4 @@
-// The Web Worker that runs the engine. It says when it is ready, and then answers requests in
+// The Web Worker that runs the program that it is named after. It says when it is ready, and then answers requests in
 // order, or says that it has died.
 import { start } from "./wasm.js";
 
@@ -25,4 +25,4 @@ function holdLock() {
   }).catch(() => "");
 }
 
-start("engine", die).then(holdLock).then((lock) => postMessage({ lock }), die);
+start(self.name, die).then(holdLock).then((lock) => postMessage({ lock }), die);

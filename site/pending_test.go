@@ -1,0 +1,109 @@
+package site_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"whywait/core"
+	"whywait/site/internal/browser"
+)
+
+func sample(t *testing.T, name string) string {
+	data, err := os.ReadFile(filepath.Join("..", "core", "testdata", name))
+	require.NoError(t, err)
+	return string(data)
+}
+
+func pasteText(tab *browser.Tab, text string) {
+	browser.Eval[string](tab, `document.querySelector("#paste").value = %q`, text)
+	tab.Do(chromedp.Click(chromedp.CSS("[name=read]")))
+}
+
+func askAbout(tab *browser.Tab, job string) {
+	tab.Wait(".answer[data-ready]")
+	tab.Choose("[name=job]", job)
+	tab.Until(`document.querySelector(".why[data-state=done] h2")?.textContent.includes("` + job + `")`)
+	tab.Settle()
+}
+
+func TestARealQueueIsDroppedAndOneJobIsExplainedBesideSlurmsWord(t *testing.T) {
+	tab := browser.Open(t, "pending/", plain)
+	assert.Contains(t, tab.Text(".lede"), "Nothing that you paste leaves this browser")
+	assert.Equal(t, core.CollectCommand, tab.Text(".command code"))
+	tab.Upload("whywait.txt", sample(t, "slurm-22.05/whywait.txt"))
+	askAbout(tab, "13")
+
+	assert.Contains(t, tab.Text(".source"), "scontrol show job")
+	assert.Contains(t, tab.Text(".gist"), "Job 13 needs 3 nodes")
+	cells := tab.Texts(".beside tbody td")
+	assert.Equal(t, []string{"Priority", "Priority", cells[2], cells[2]}, cells)
+	assert.Less(t, tab.Bounds(".verdict").Max.Y, tab.Bounds(".picture").Min.Y, "the answer comes first")
+	assert.Contains(t, tab.Text(".remarks"), "runs to its time limit")
+
+	tab.Choose("[name=job]", "999")
+	tab.Until(`document.querySelector(".finder [role=status]").textContent.includes("No job")`)
+}
+
+func TestAMailGivesNoSurerAnswerThanItAllowsAndIsSharedWithoutNames(t *testing.T) {
+	tab := browser.Open(t, "pending/", plain)
+	pasteText(tab, sample(t, "inputs/15-mail-quoted/reply.eml"))
+	askAbout(tab, "90420")
+	assert.Equal(t, "The files do not say why", tab.Text(".verdict"))
+	assert.Contains(t, tab.Text(".remarks"), "Stand-ins")
+	assert.Contains(t, tab.Text(".queue"), "dunlin")
+	assert.Empty(t, browser.Eval[string](tab, "location.hash + Object.keys(localStorage).join()"), "the paste is kept nowhere")
+
+	openShare(tab)
+	other := browser.Open(t, tab.Address(tab.Value("[name=link]")), plain)
+	other.Settle()
+	assert.Contains(t, other.Text(".queue"), "90420")
+	assert.Contains(t, other.Text(".queue"), "user1")
+	for _, name := range []string{"dunlin", "proj1", "other"} {
+		assert.NotContains(t, strings.ReplaceAll(other.Text(".ledger"), "others", ""), name)
+	}
+}
+
+func TestALoneLineGetsItsReasonsPageAndMoreCanBeAdded(t *testing.T) {
+	tab := browser.Open(t, "pending/", plain)
+	line := "551902 standard <b>x</b> egret PD 0:00 1 (QOSMaxCpuPerUserLimit)\n"
+	pasteText(tab, line)
+	tab.Wait(".refusal:not([hidden]) article")
+	assert.Contains(t, browser.Eval[string](tab, `document.querySelector(".refusal a").href`), "/reasons/QOSMaxCpuPerUserLimit/")
+	assert.Equal(t, core.CollectCommand, tab.Text(".refusal pre"))
+
+	pasteText(tab, "PARTITION AVAIL TIMELIMIT NODES STATE NODELIST\nstandard* up 1:00:00 2 idle n[1-2]\nJOBID PARTITION NAME USER ST TIME NODES NODELIST(REASON)\n"+line)
+	tab.Wait(".why[data-state=done][data-verdict=unknown]")
+	assert.Contains(t, tab.Text(".finder li"), "<b>x</b>", "a name stays text")
+
+	tab.Do(chromedp.Click(chromedp.CSS("[name=change]")))
+	assert.Contains(t, tab.Value("#paste"), "551902")
+}
+
+func TestAHistoryShowsSimulatedAgainstRealWaitsAndGoesOnToAComparison(t *testing.T) {
+	tab := browser.Open(t, "pending/", plain)
+	pasteText(tab, sample(t, "inputs/16-sacct-parsable/slurm.conf")+sample(t, "inputs/16-sacct-parsable/history.psv"))
+	tab.Wait(".answer[data-ready] .trust:not([hidden])")
+	assert.Contains(t, tab.Text(".trust p"), "8 of 8 jobs")
+	assert.Len(t, tab.Texts(".trust circle"), 8)
+
+	link := browser.Eval[string](tab, `new Promise((resolve) => {
+		window.open = resolve;
+		document.querySelector("[name=compare]").click();
+	})`)
+	other := browser.Open(t, tab.Address(link), plain)
+	compared(other)
+	assert.Equal(t, "From the link", other.Text("[name=scenario] option:checked"))
+}
+
+func TestTheExampleAgreesWithItsOwnEstimates(t *testing.T) {
+	tab := browser.Open(t, "pending/", plain)
+	tab.Do(chromedp.Click(chromedp.CSS("[name=example]")))
+	askAbout(tab, "48251")
+	assert.Equal(t, []string{"Priority", "Priority", "21:00", "21:00"}, tab.Texts(".beside tbody td"))
+}
