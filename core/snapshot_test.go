@@ -10,6 +10,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"whywait/core"
+	"whywait/core/internal/clock"
+	"whywait/core/internal/scenario"
+	"whywait/core/internal/schedulers"
+	"whywait/core/internal/sim"
 )
 
 // The files in testdata/slurm-22.05 are what Debian's Slurm 22.05.8 printed, within two seconds, of a
@@ -40,24 +44,32 @@ func realRows(t *testing.T) (rows [][]string) {
 }
 
 func TestTheModelComesToTheReasonsAndEstimatesOfRealSlurmByItself(t *testing.T) {
-	s := loadImport(t, captured(t, "whywait.txt"))
-	assert.Empty(t, s.Run().Refused)
+	text, err := core.Import(captured(t, "whywait.txt"))
+	require.NoError(t, err)
+	file, err := scenario.Parse(text)
+	require.NoError(t, err)
+	run, err := schedulers.Start(file)
+	require.NoError(t, err)
+	run.RunTo(file.Now)
+	assert.Empty(t, run.World.Refused)
+	jobs := map[string]*sim.Job{}
+	for _, job := range run.World.Jobs {
+		jobs[job.ID] = job
+	}
 	for _, row := range realRows(t) {
-		id, state, start, reason := row[0], row[1], row[2], row[5]
-		e, err := s.Explain(id, s.Now())
-		require.NoError(t, err)
-		require.Equal(t, state, e.State, id)
-		if state != "PENDING" {
+		job, state, start, reason := jobs[row[0]], row[1], row[2], row[5]
+		require.EqualValues(t, state, job.State, job.ID)
+		if job.State != sim.Pending {
 			continue
 		}
-		assert.Equal(t, reason, e.Reason, id)
-		assert.Equal(t, reason, e.Beside.ModelReason, id)
-		assert.NotEqual(t, "unknown", e.Verdict, id)
-		if date, err := time.Parse("2006-01-02T15:04:05", start); err != nil {
-			assert.Nil(t, e.Beside.ModelStart, id)
-		} else if assert.NotNil(t, e.Beside.ModelStart, id) {
-			assert.InDelta(t, date.Sub(s.Start()).Seconds(), *e.Beside.ModelStart, 60, id)
+		assert.Equal(t, reason, job.Reason, job.ID)
+		assert.Equal(t, reason, job.Seen.ModelReason, job.ID)
+		assert.False(t, job.Unexplained, job.ID)
+		want := clock.Never
+		if date, err := time.Parse("2006-01-02T15:04:05", start); err == nil {
+			want = file.Calendar.At(date)
 		}
+		assert.InDelta(t, 0, int64(job.Seen.ModelExpected-want), 60, job.ID)
 	}
 }
 

@@ -20,6 +20,13 @@ func sample(t *testing.T, name string) string {
 	return string(data)
 }
 
+func collected(t *testing.T) (text string) {
+	for _, name := range []string{"config", "nodes", "partitions", "reservations", "jobs"} {
+		text += sample(t, "inputs/14-scontrol-maintenance/"+name+".txt")
+	}
+	return text
+}
+
 func pasteText(tab *browser.Tab, text string) {
 	browser.Eval[string](tab, `document.querySelector("#paste").value = %q`, text)
 	tab.Do(chromedp.Click(chromedp.CSS("[name=read]")))
@@ -32,17 +39,16 @@ func askAbout(tab *browser.Tab, job string) {
 	tab.Settle()
 }
 
-func TestARealQueueIsDroppedAndOneJobIsExplainedBesideSlurmsWord(t *testing.T) {
+func TestAQueueIsDroppedAndOneJobIsExplainedBesideSlurmsWord(t *testing.T) {
 	tab := browser.Open(t, "pending/", plain)
 	assert.Contains(t, tab.Text(".lede"), "Nothing that you paste leaves this browser")
 	assert.Equal(t, core.CollectCommand, tab.Text(".command code"))
-	tab.Upload("whywait.txt", sample(t, "slurm-22.05/whywait.txt"))
-	askAbout(tab, "13")
+	tab.Upload("whywait.txt", collected(t))
+	askAbout(tab, "3310_5")
 
 	assert.Contains(t, tab.Text(".source"), "scontrol show job")
-	assert.Contains(t, tab.Text(".gist"), "Job 13 needs 3 nodes")
-	cells := tab.Texts(".beside tbody td")
-	assert.Equal(t, []string{"Priority", "Priority", cells[2], cells[2]}, cells)
+	assert.Contains(t, tab.Text(".gist"), "3310_4")
+	assert.Equal(t, []string{"Resources", "Resources", "17:00", "17:00"}, tab.Texts(".beside tbody td"))
 	assert.Less(t, tab.Bounds(".verdict").Max.Y, tab.Bounds(".picture").Min.Y, "the answer comes first")
 	assert.Contains(t, tab.Text(".remarks"), "runs to its time limit")
 

@@ -129,7 +129,7 @@ func (p *paste) build() (*draft, error) {
 	case maui || (!slurm && slices.ContainsFunc(p.scripts, func(s *script) bool { return s.program == "qsub" })):
 		return p.buildMaui()
 	case len(p.read) == 0:
-		return nil, fmt.Errorf("nothing here is known as the output of Slurm, Maui or Torque, or as their configuration. On a login node, run this and import whywait.txt:\n  %s", Collect)
+		return nil, fmt.Errorf("nothing here is known as the output of Slurm, Maui or Torque, or as their configuration. A table needs its headings. On a login node, run this and import whywait.txt:\n  %s", Collect)
 	}
 	return p.buildSlurm(jobs)
 }
@@ -140,7 +140,8 @@ func (p *paste) buildSlurm(jobs []*job) (*draft, error) {
 	if err != nil {
 		return nil, err
 	}
-	if p.sawQueue || slices.ContainsFunc(jobs, func(j *job) bool { return !j.history }) {
+	isQueued := func(j *job) bool { return !j.history && j.state < suspended }
+	if hasHistory := slices.ContainsFunc(jobs, func(j *job) bool { return j.history }); slices.ContainsFunc(jobs, isQueued) || (!hasHistory && (p.sawQueue || len(jobs) > 0)) {
 		d.kind, jobs = Snapshot, p.queued(jobs)
 		submissions = p.matchSubmissions(submissions, jobs)
 	} else if len(jobs) > 0 {
@@ -169,6 +170,7 @@ func (p *paste) buildSlurm(jobs []*job) (*draft, error) {
 	case History:
 		p.addHistory(d, jobs)
 	}
+	p.dropLostDependencies(d, jobs, submissions)
 	p.addSubmissions(d, submissions)
 	return d, nil
 }

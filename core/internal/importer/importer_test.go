@@ -199,6 +199,12 @@ func TestScriptsAreSubmittedInTheOrderOfTheirNames(t *testing.T) {
 	assert.Contains(t, notesOf(w), "order of their files' names")
 }
 
+func TestADependencyOnAJobThatTheFilesLackIsTakenAsMet(t *testing.T) {
+	w := imported(t, smallConf, "#SBATCH -J late -t 5 --dependency=afterok:9001\n")
+	assert.Equal(t, []string{"1 late PENDING 5m"}, queueOf(w))
+	assert.Contains(t, notesOf(w), "afterok:9001")
+}
+
 func TestNotesNameWhatWasMendedIgnoredAndNotModelled(t *testing.T) {
 	result, err := Import(filesOf(smallConf+"Include more.conf\nJobSubmitPlugins=lua\nAccountingStoragePass=secret\n", "#!/bin/sh\n#SBATCH –t 5\n# SBATCH -N9\n"))
 	require.NoError(t, err)

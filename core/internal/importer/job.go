@@ -66,14 +66,10 @@ func (p *paste) listJobs() ([]*job, error) {
 	if len(jobs) == 0 && len(p.ranks) > 0 {
 		p.note(LeftOut, "the output of sprio, since nothing else describes its jobs. squeue would.")
 	}
-	return jobs, cmpErr(p.broken)
-}
-
-func cmpErr(f *fault) error {
-	if f == nil {
-		return nil
+	if p.broken != nil {
+		return nil, p.broken
 	}
-	return f
+	return jobs, nil
 }
 
 func (p *paste) readJob(id jobID, r *record) (*job, *fault) {

@@ -80,20 +80,45 @@ func (p *paste) pairScripts(typed []*submission, scripts []*script) {
 	}
 }
 
-// scriptName is the first word that is neither an option nor its value.
+// optionsEnd is the place of the first word that is neither an option nor its value.
+func (s *submission) optionsEnd() int {
+	last := len(s.args) - 1
+	if s.args[0] == "qsub" && last > 0 && !strings.Contains(s.args[last], "=") && !strings.HasPrefix(s.args[last], "-") {
+		return last
+	}
+	for i := 1; i <= last && s.args[0] == "sbatch"; i++ {
+		if word := s.args[i]; word != ":" && !strings.HasPrefix(word, "-") {
+			if _, err := sbatch.Parse(s.args[1:i], ""); err == nil {
+				return i
+			}
+		}
+	}
+	return len(s.args)
+}
+
 func (s *submission) scriptName() string {
-	if s.args[0] != "sbatch" {
-		if last := s.args[len(s.args)-1]; s.args[0] == "qsub" && len(s.args) > 1 && !strings.ContainsAny(last, "=") && !strings.HasPrefix(last, "-") {
-			return baseName(last)
-		}
-		return ""
+	return baseName(append(slices.Clip(s.args), "")[s.optionsEnd()])
+}
+
+// dropLostDependencies frees a submission of jobs that the files do not have, for which the model would refuse it.
+func (p *paste) dropLostDependencies(d *draft, jobs []*job, submissions []*submission) {
+	known := map[string]bool{}
+	for _, j := range jobs {
+		known[itoa(j.id.number)] = true
 	}
-	for i, word := range s.args[1:] {
-		if _, err := sbatch.Parse(s.args[1:i+1], ""); err == nil && word != ":" && !strings.HasPrefix(word, "-") {
-			return baseName(word)
+	for i, s := range submissions {
+		for _, r := range s.requests()[:min(len(s.requests()), 1)] {
+			ids := strings.FieldsFunc(r.Dependency, func(r rune) bool { return strings.ContainsRune(":,?", r) })
+			isLost := func(id string) bool {
+				return !known[itoa(count(id))] && !strings.HasPrefix(id, "after") && id != "singleton"
+			}
+			if slices.ContainsFunc(ids, isLost) {
+				s.args = slices.Insert(s.args, s.optionsEnd(), "--dependency=0")
+				p.note(Assumed, "the dependency %q is met, since the files do not have all its jobs. squeue would settle it.", r.Dependency)
+			}
 		}
+		known[itoa(cmp.Or(s.id, d.parsed.FirstJobID+i))] = true
 	}
-	return ""
 }
 
 func (s *submission) scriptText() string {
