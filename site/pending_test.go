@@ -62,6 +62,7 @@ func TestAMailGivesNoSurerAnswerThanItAllowsAndIsSharedWithoutNames(t *testing.T
 	askAbout(tab, "90420")
 	assert.Equal(t, "The files do not say why", tab.Text(".verdict"))
 	assert.Contains(t, tab.Text(".remarks"), "Stand-ins")
+	assert.Equal(t, core.CollectCommand, tab.Text(".surer:not([hidden]) code"))
 	assert.Contains(t, tab.Text(".queue"), "dunlin")
 	assert.Empty(t, browser.Eval[string](tab, "location.hash + Object.keys(localStorage).join()"), "the paste is kept nowhere")
 

@@ -63,6 +63,8 @@ func (q *Inquiry) disagreement(seen *sim.Seen) string {
 		said = append(said, fmt.Sprintf("Slurm and the model disagree on the reason: Slurm says %s, and the model %s.", codeOf(seen.Reason), codeOf(seen.ModelReason)))
 	}
 	switch {
+	case seen.Expected == clock.Never && seen.ShowsExpected && seen.ModelExpected != clock.Never:
+		said = append(said, "Slurm itself shows no estimate for it, where the model has one.")
 	case seen.Expected == clock.Never || !apart(seen.Expected, q.forecast):
 	case !apart(seen.Expected, seen.ModelExpected):
 		said = append(said, fmt.Sprintf("Slurm shows %s as its start, and so does the model's scheduler, but that estimate does not hold when the queue is played forward.", q.minute(seen.Expected)))

@@ -52,7 +52,7 @@ func (p *paste) associationOf(d *draft, j *job, byUser map[string][]*association
 		}
 		found = p.association(assocKey{cmp.Or(account, "others"), user, ""})
 		if byUser[user] = append(byUser[user], found); !j.standIn {
-			p.note(Assumed, "users may use the accounts that their jobs name, without limits and with equal shares. sacctmgr -P show assoc would settle it.")
+			p.note(Assumed, "users may use the accounts that their jobs name, without limits and with equal shares. `sacctmgr -P show assoc` would settle it.")
 		}
 	}
 	if found != byUser[user][0] || len(byUser[user]) > 1 {
@@ -105,7 +105,7 @@ func (p *paste) addQOS(d *draft, used []string) {
 		}
 	}
 	if len(p.qos) == 0 && d.parsed.Enforce.Limits {
-		p.note(Assumed, "no QOS has limits. sacctmgr -P show qos would settle it.")
+		p.note(Assumed, "no QOS has limits. `sacctmgr -P show qos` would settle it.")
 	}
 	for _, q := range p.qos {
 		if cut, isCut := strings.CutSuffix(q.account, "+"); isCut {

@@ -66,7 +66,7 @@ func (p *paste) buildCluster(d *draft, jobs []*job, submissions []*submission) e
 		p.note(NotModelled, "%s", note)
 	}
 	if d.constraints = map[string]bool{}; d.release == "" {
-		p.note(Assumed, "Slurm %s. scontrol show config gives the release.", release.Default)
+		p.note(Assumed, "Slurm %s. `scontrol show config` gives the release.", release.Default)
 	}
 	return nil
 }
@@ -139,9 +139,9 @@ func (p *paste) nameNodes(s *site, jobs []*job) {
 	}
 	slices.SortFunc(added, cluster.CompareNames)
 	if !described && added != nil {
-		p.note(Assumed, "the cluster has only the %d %s that the jobs name. sinfo would settle it.", len(added), plural(len(added), "node", "nodes"))
+		p.note(Assumed, "the cluster has only the %d %s that the jobs name. `sinfo` would settle it.", len(added), plural(len(added), "node", "nodes"))
 	} else if added != nil {
-		p.note(Assumed, "there are nodes %s, which the files name and do not describe. scontrol show node would settle it.", cluster.Compress(added))
+		p.note(Assumed, "there are nodes %s, which the files name and do not describe. `scontrol show node` would settle it.", cluster.Compress(added))
 	}
 }
 
@@ -166,13 +166,13 @@ func (p *paste) completeSettings(s *site, given, knowsMemory bool, jobs []*job) 
 		if countsMemory := knowsMemory && slices.ContainsFunc(jobs, func(j *job) bool { return j.memory.MB > 0 }); !s.has("SelectTypeParameters") {
 			s.set("SelectTypeParameters", map[bool]string{true: "CR_Core_Memory", false: "CR_Core"}[countsMemory])
 		}
-		p.note(Assumed, "nodes are shared, and backfill has its default settings, with a window of one day. scontrol show config would settle it.")
+		p.note(Assumed, "nodes are shared, and backfill has its default settings, with a window of one day. `scontrol show config` would settle it.")
 	}
 	if len(p.qos)+len(p.assocs) > 0 && !s.has("AccountingStorageType") {
 		s.set("AccountingStorageType", "accounting_storage/slurmdbd")
 		if !s.has("AccountingStorageEnforce") {
 			s.set("AccountingStorageEnforce", "associations,limits,qos")
-			p.note(Assumed, "the limits that sacctmgr shows are enforced. scontrol show config would settle it.")
+			p.note(Assumed, "the limits that sacctmgr shows are enforced. `scontrol show config` would settle it.")
 		}
 	}
 	total, highestTask := 0, 0

@@ -121,7 +121,7 @@ func (p *paste) findZone() {
 		p.zone = (gap+day)/step*step - day
 		p.note(Assumed, "epoch times are %+g hours off the cluster's clock, going by the latest time of each sort.", float64(-p.zone)/hour)
 	default:
-		p.note(Assumed, "epoch times are shown in UTC, since the files name no zone. The output of date would settle it.")
+		p.note(Assumed, "epoch times are shown in UTC, since the files name no zone. The output of `date` would settle it.")
 	}
 }
 

@@ -48,7 +48,7 @@ func (d *draft) assume(what string) { d.assumed = appendNew(d.assumed, what) }
 // source is the command that says most about the scenario's kind of job.
 func (d *draft) source() string {
 	if d.kind == History {
-		return "sacct with Timelimit, NCPUS and ReqTRES"
+		return "sacct -o Timelimit,NCPUS,ReqTRES,…"
 	}
 	return "scontrol show job"
 }

@@ -41,7 +41,7 @@ func (p *paste) settleHistory(d *draft, jobs []*job) {
 		p.settleLimit(d, j)
 		if j.cpus == 0 {
 			j.exclusive = j.nodes > 0
-			p.note(Assumed, "jobs whose CPUs are not shown take their nodes whole, or else one CPU. %s would settle it.", d.source())
+			p.note(Assumed, "jobs whose CPUs are not shown take their nodes whole, or else one CPU. `%s` would settle it.", d.source())
 		}
 		if j.state != over {
 			p.note(Assumed, "jobs that had not ended run to their time limits.")

@@ -46,7 +46,7 @@ const (
 	Submissions Kind = "submissions"
 )
 
-// Note is something that a reader of the answer should know. Users' own text stands in double quotes.
+// Note is something that a reader of the answer should know. Users' own text stands in double quotes, and commands in backticks.
 type Note struct {
 	Kind NoteKind
 	Text string

@@ -188,7 +188,7 @@ func (p *paste) readSize(j *job) {
 		j.memory = sbatch.Memory{MB: mb / nodes, Per: "node"}
 	} else if mb, ok := megabytes(v[memoryOfUnsaid]); ok {
 		j.memory = sbatch.Memory{MB: mb, Per: "node"}
-		p.note(Assumed, "MIN_MEMORY is for each node, though squeue prints memory for each CPU in the same way. scontrol show job would settle it.")
+		p.note(Assumed, "MIN_MEMORY is for each node, though squeue prints memory for each CPU in the same way. `scontrol show job` would settle it.")
 	}
 
 	j.gres = amounts(v[gresPerNode])

@@ -118,7 +118,7 @@ func (p *paste) buildMaui() (*draft, error) {
 		p.note(Assumed, "Maui's default settings. maui.cfg would settle it.")
 	}
 	if len(p.maui.queues) == 0 {
-		p.note(Assumed, "one queue, batch. qmgr -c 'p s' would settle it.")
+		p.note(Assumed, "one queue, batch. `qmgr -c 'p s'` would settle it.")
 	}
 	submissions, err := p.listSubmissions("qsub")
 	if err != nil {

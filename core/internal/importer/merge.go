@@ -62,7 +62,7 @@ func (p *paste) identify(r *record) (id jobID, tasks []int, ok bool) {
 	isCut := strings.HasSuffix(list, "...") || (strings.HasPrefix(list, "[") && !strings.HasSuffix(list, "]"))
 	if isCut {
 		list = strings.TrimRight(list, ".+,-:%")
-		p.note(LeftOut, "any tasks of array %d that are cut from its list. squeue -r shows them all.", number)
+		p.note(LeftOut, "any tasks of array %d that are cut from its list. `squeue -r` shows them all.", number)
 	}
 	array, err := sbatch.ParseArray(list)
 	if err != nil && isCut {

@@ -151,20 +151,20 @@ func (p *paste) describeNode(n *node, held, wanted, usual load) pairs {
 		if cpus = usual.cpus; n.use == full && !held.guessed {
 			cpus = held.cpus
 		}
-		p.note(Assumed, "nodes whose size is not shown have just enough CPUs and memory for their jobs. scontrol show node would settle it.")
+		p.note(Assumed, "nodes whose size is not shown have just enough CPUs and memory for their jobs. `scontrol show node` would settle it.")
 	case !n.exact:
 		if n.more == nil {
 			cpus = max(cpus, held.cpus)
 		}
 		memory = max(memory, held.memory)
-		p.note(Assumed, "nodes have the CPUs and memory that sinfo shows, though a + means at least, and six digits may be cut from more. scontrol show node would settle it.")
+		p.note(Assumed, "nodes have the CPUs and memory that sinfo shows, though a + means at least, and six digits may be cut from more. `scontrol show node` would settle it.")
 	}
 	if n.memory == 0 {
 		memory = max(wanted.memory, usual.memory, 4096*int64(cpus))
 	}
 	if !n.knowsGres && wanted.gres != nil {
 		gres = formatAmounts(wanted.gres)
-		p.note(Assumed, "nodes have just the GPUs that their partition's jobs need. scontrol show node would settle it.")
+		p.note(Assumed, "nodes have just the GPUs that their partition's jobs need. `scontrol show node` would settle it.")
 	}
 	spec := append(pairs{{Key: "CPUs", Value: itoa(min(cpus, conf.MaxCPUs))}, {Key: "RealMemory", Value: strconv.FormatInt(min(memory, value.Max), 10)}}, n.more...)
 	if n.features != "" {

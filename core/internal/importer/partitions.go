@@ -49,7 +49,7 @@ func (p *paste) definePartitions(s *site, jobs []*job, submissions []*submission
 	for _, name := range slices.Sorted(maps.Keys(invented)) {
 		if invented[name] {
 			p.partition(name, place{})
-			p.note(Assumed, "the partition %q has no limits, and the nodes on which its jobs run, or else all. sinfo would settle it.", name)
+			p.note(Assumed, "the partition %q has no limits, and the nodes on which its jobs run, or else all. `sinfo` would settle it.", name)
 		}
 	}
 	for _, part := range p.partitions {
@@ -59,7 +59,7 @@ func (p *paste) definePartitions(s *site, jobs []*job, submissions []*submission
 	if needsDefault && !slices.ContainsFunc(s.partitions, func(l confLine) bool { yes, _ := value.YesNo(l.get("Default")); return yes }) && (inConf == 0 || len(jobs) > 0) {
 		last := &s.partitions[len(s.partitions)-1]
 		last.pairs = append(last.pairs, conf.Pair{Key: "Default", Value: "YES"})
-		p.note(Assumed, "jobs that name no partition go to %q. sinfo marks the default with *.", last.pairs[0].Value)
+		p.note(Assumed, "jobs that name no partition go to %q. `sinfo` marks the default with *.", last.pairs[0].Value)
 	}
 }
 
@@ -75,7 +75,7 @@ func (p *paste) wholeName(name string, known []string, j *job) string {
 		}
 	}
 	if len(longer) > 1 {
-		p.note(Assumed, "the partition %q is %q, though it could be %q. squeue -o %%P would settle it.", name, longer[0], longer[1])
+		p.note(Assumed, "the partition %q is %q, though it could be %q. `squeue -o %%P` would settle it.", name, longer[0], longer[1])
 	}
 	return append(longer, name)[0]
 }

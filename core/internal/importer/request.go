@@ -92,10 +92,10 @@ func (p *paste) addMemory(o *options, d *draft, j *job) {
 	case j.standIn:
 		o.add("--mem=", "1M")
 	case defaults.DefPerCPU+defaults.DefPerNode > 0:
-		p.note(Assumed, "jobs whose memory is not shown have the default. %s would settle it.", d.source())
+		p.note(Assumed, "jobs whose memory is not shown have the default. `%s` would settle it.", d.source())
 	default:
 		o.add("--mem=", "1M")
-		p.note(Assumed, "jobs whose memory is not shown need next to none. %s would settle it.", d.source())
+		p.note(Assumed, "jobs whose memory is not shown need next to none. `%s` would settle it.", d.source())
 	}
 }
 

@@ -112,7 +112,7 @@ func (p *paste) settingsOf(row pairs, headings string, at place) (settings pairs
 		}
 		if whole := wholeItems(v); whole != v {
 			v = whole
-			p.note(LeftOut, "the end of %s in %s, which is cut short. sacctmgr -P shows it whole.", key, at)
+			p.note(LeftOut, "the end of %s in %s, which is cut short. `sacctmgr -P` shows it whole.", key, at)
 		}
 		if grace, ok := span(v); ok && key == "GraceTime" {
 			v = itoa(int(grace))

@@ -68,7 +68,7 @@ func (p *paste) completeHosts(d *draft, j *job, rooms map[string]*room) {
 	if len(j.hosts) >= max(j.nodes, 1) {
 		return
 	}
-	p.note(Assumed, "where running jobs are, as far as their nodes are not shown. squeue -o '%%i %%N' would settle it.")
+	p.note(Assumed, "where running jobs are, as far as their nodes are not shown. `squeue -o '%%i %%N'` would settle it.")
 	d.assume("places of running jobs")
 	var others []*room
 	for _, i := range d.nodesOf(j) {
@@ -95,7 +95,7 @@ func (p *paste) share(d *draft, j *job, rooms map[string]*room) {
 	j.held, j.nodes = make([]int, len(j.hosts)), len(j.hosts)
 	if j.cpus == 0 {
 		d.assume("sizes of jobs")
-		p.note(Assumed, "running jobs whose CPUs are not shown share their nodes equally. scontrol show job would settle it.")
+		p.note(Assumed, "running jobs whose CPUs are not shown share their nodes equally. `scontrol show job` would settle it.")
 		for i, host := range j.hosts {
 			r := rooms[host]
 			j.held[i] = max(r.left()/r.unsized, 1)
@@ -189,7 +189,7 @@ func (p *paste) standIns(d *draft, rooms map[string]*room) (added []*job) {
 	}
 	if hidden != nil {
 		d.assume("ends of hidden jobs")
-		p.note(Assumed, "jobs that the files do not list keep %s busy for as long as the partition allows. Stand-ins take their place. squeue -a, run by someone who may see all jobs, would settle it.",
+		p.note(Assumed, "jobs that the files do not list keep %s busy for as long as the partition allows. Stand-ins take their place. `squeue -a`, run by someone who may see all jobs, would settle it.",
 			cluster.Compress(hidden))
 	}
 	return added

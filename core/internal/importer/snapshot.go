@@ -43,14 +43,14 @@ func (p *paste) settleSnapshot(d *draft, jobs []*job) []*job {
 	d.start = d.now
 	for _, j := range jobs {
 		if j.submitted == 0 && j.state == pending {
-			p.note(Assumed, "pending jobs whose submission is not shown have only just come. scontrol show job would settle it.")
+			p.note(Assumed, "pending jobs whose submission is not shown have only just come. `scontrol show job` would settle it.")
 		}
 		if j.state == running {
 			if j.used != absent && (j.started == 0 || !d.knowsClock || isRelative(j.values[start])) {
 				j.started = d.now - int64(j.used)
 			} else if j.started == 0 {
 				j.started = d.now
-				p.note(Assumed, "running jobs whose time used is not shown have only just started. squeue -l would settle it.")
+				p.note(Assumed, "running jobs whose time used is not shown have only just started. `squeue -l` would settle it.")
 			}
 			j.started = min(j.started, d.now)
 			j.used, j.submitted = clock.Time(d.now-j.started), min(cmp.Or(j.submitted, j.started), j.started)
@@ -66,10 +66,10 @@ func (p *paste) settleSnapshot(d *draft, jobs []*job) []*job {
 		if j.state == pending && j.cpus == 0 {
 			j.exclusive = true
 			d.assume("sizes of jobs")
-			p.note(Assumed, "pending jobs whose CPUs are not shown want whole nodes. scontrol show job would settle it.")
+			p.note(Assumed, "pending jobs whose CPUs are not shown want whole nodes. `scontrol show job` would settle it.")
 		}
 		if j.state == pending && j.priority == absent {
-			p.note(Assumed, "pending jobs without a priority rank in the order of their lines. sprio would settle it.")
+			p.note(Assumed, "pending jobs without a priority rank in the order of their lines. `sprio` would settle it.")
 		}
 	}
 	p.note(Assumed, "every job runs to its time limit, and nothing more is submitted. Most jobs end sooner, so real starts are mostly sooner too.")
@@ -101,12 +101,12 @@ func (p *paste) findNow(d *draft, jobs []*job) {
 	} {
 		if source.date != 0 {
 			d.now, d.knowsClock = min(max(source.date, latest), lastDate), true
-			p.note(Assumed, "the snapshot was taken at %s, going by %s.", formatDate(d.now), source.name)
+			p.note(Assumed, "the snapshot was taken at %s, going by %s.", strings.Replace(formatDate(d.now), "T", " ", 1), source.name)
 			return
 		}
 	}
 	d.now = defaultDate
-	p.note(Assumed, "the snapshot was taken at %s, since the files have no clock. Only spans of time mean anything. The output of date would settle it.", formatDate(d.now))
+	p.note(Assumed, "the snapshot was taken at %s, since the files have no clock. Only spans of time mean anything. The output of `date` would settle it.", strings.Replace(formatDate(d.now), "T", " ", 1))
 }
 
 // settleLimit gives a job whose limit is not shown its partition's.
@@ -126,7 +126,7 @@ func (p *paste) settleLimit(d *draft, j *job) {
 	}
 	if !j.standIn {
 		d.assume("time limits")
-		p.note(Assumed, "jobs whose time limit is not shown have their partition's. Backfill turns on limits, so every estimate rests on this. %s would settle it.", d.source())
+		p.note(Assumed, "jobs whose time limit is not shown have their partition's. Backfill turns on limits, so every estimate rests on this. `%s` would settle it.", d.source())
 	}
 }
 

@@ -20,9 +20,9 @@ func (p *paste) addStates(d *draft) {
 		case n == nil || (n.use == unknownUse && n.out == ""):
 		case n.out == "RESERVED" && len(p.reservations) == 0:
 			change = "State=DRAIN Reason=reserved"
-			p.note(Assumed, "reserved nodes stay out of use. scontrol show reservation would say for whom, and until when.")
+			p.note(Assumed, "reserved nodes stay out of use. `scontrol show reservation` would say for whom, and until when.")
 		case n.out == "DOWN" || n.out == "DRAIN":
-			change = "State=" + n.out + " " + scenario.Command("Reason="+cmp.Or(n.reason, "unknown"))
+			change = "State=" + n.out + " " + scenario.Command("Reason="+cmp.Or(n.reason, "cause not shown"))
 		case configured.State != "":
 			change = "State=RESUME"
 		}

@@ -114,7 +114,7 @@ func (p *paste) dropLostDependencies(d *draft, jobs []*job, submissions []*submi
 			}
 			if slices.ContainsFunc(ids, isLost) {
 				s.args = slices.Insert(s.args, s.optionsEnd(), "--dependency=0")
-				p.note(Assumed, "the dependency %q is met, since the files do not have all its jobs. squeue would settle it.", r.Dependency)
+				p.note(Assumed, "the dependency %q is met, since the files do not have all its jobs. `squeue` would settle it.", r.Dependency)
 			}
 		}
 		known[itoa(cmp.Or(s.id, d.parsed.FirstJobID+i))] = true

@@ -38,7 +38,7 @@ export class Engine {
   }
 
   /**
-   * @param {string} op one of the handlers of core/page
+   * @param {string} op one of the handlers of core/page, or of core/paste
    * @param {string} run
    * @param {object} args
    * @param {Uint8Array} [file]

@@ -77,7 +77,10 @@ async function read() {
   // The import's own notes have their place beside the picture.
   const known = new Set(imported.notes.flatMap(([kind, text]) => [text, `${kind}: ${text}`]));
   viewer.notices.open({ ...outline, notes: outline.notes.filter((note) => !known.has(note)) });
-  if (imported.kind === "history") showTrust(find(answer, ".trust"), (await engine.ask("waits", viewer.run, {})).result);
+  if (imported.kind === "history") {
+    showTrust(find(answer, ".trust"), (await engine.ask("waits", viewer.run, {})).result);
+    if (outline.opening.time === 0) await viewer.show({ moment: { time: outline.end, step: null } }, 0);
+  }
   await finder.open();
   find(answer, "[name=job]").focus({ preventScroll: true });
   answer.toggleAttribute("data-ready", true);
@@ -87,9 +90,15 @@ async function read() {
 function describe({ kind, read, notes }) {
   find(answer, "h1").textContent = kind === "history" ? "How true is the model?" : "Why is my job pending?";
   find(answer, ".source span").textContent = `Read in this browser: ${read.join(", ")}.`;
-  const kinds = [...new Set(notes.map(([kind]) => kind))];
-  find(answer, ".remarks").replaceChildren(...kinds.map((kind) => {
-    const items = notes.filter((note) => note[0] === kind).map(([, text]) => make("li", kind === "Not modelled" ? text : text[0].toUpperCase() + text.slice(1)));
-    return Object.assign(make("details", make("summary", `${kind} (${items.length})`), make("ul", ...items)), { open: kind !== "Left out" });
+  find(answer, ".surer").hidden = kind === "history" || !notes.some(([, text]) => text.includes("would settle") && /scontrol|sinfo|sacctmgr/.test(text));
+  const headings = [...new Set(notes.map(([heading]) => heading))];
+  find(answer, ".remarks div").replaceChildren(...headings.map((heading) => {
+    const items = notes.filter((note) => note[0] === heading).map(([, text]) => item(heading === "Not modelled" ? text : text[0].toUpperCase() + text.slice(1)));
+    return Object.assign(make("details", make("summary", `${heading} (${items.length})`), make("ul", ...items)), { open: heading !== "Left out" });
   }));
+}
+
+/** @param {string} note whose commands stand in backticks */
+function item(note) {
+  return make("li", ...note.split("`").map((part, i) => (i % 2 ? make("code", part) : part)));
 }
