@@ -81,6 +81,14 @@ func TestALessonIsFinishedByKeyboardAlone(t *testing.T) {
 	use("Who may overtake?", 2)
 }
 
+func TestTheFrontPagePlaysUpToItsFirstStepAndGivesNothingAway(t *testing.T) {
+	tab := browser.Open(t, "", browser.Options{NoWebGL: true, Motion: true})
+	tab.Wait(".viewer.playing")
+	tab.Wait(".viewer:not(.playing) tr.selected[data-job='2']")
+	assert.Contains(t, tab.Text(".sentence"), "Job 2 fits at")
+	assert.Equal(t, "Four nodes, and a queue", tab.Text(".leaf h2"))
+}
+
 func TestTheAddressHoldsTheStepAndTheControls(t *testing.T) {
 	tab := browser.Open(t, "lessons/backfill-basics/#lesson=5", browser.Options{NoWebGL: true})
 	atStep(tab, 5)

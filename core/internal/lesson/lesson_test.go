@@ -138,7 +138,7 @@ func TestAFaultInAStepHasItsLine(t *testing.T) {
 		`{say: x, decision: finished}`:                `unknown decision "finished"`,
 		`{say: x, decision: maui started}`:            `by main or by backfill`,
 		`{say: x, decision: pauses}`:                  `no such decision`,
-		`{say: "{strat 1}"}`:                          `unknown figure "strat": did you mean start?`,
+		`{say: "{stort 1}"}`:                          `unknown figure "stort": did you mean start?`,
 		`{say: "{state 2}"}`:                          `no job "2" by 0s`,
 		`{say: "{now 1}"}`:                            `about the whole run`,
 		`{say: "{pending u9}"}`:                       `no job of the user "u9"`,

@@ -99,7 +99,7 @@ export class Lesson {
   }
 
   /**
-   * Plays from the scenario's opening to what the step points at.
+   * Plays from the scenario's opening to what the step points at, unless the reader takes over.
    * @param {number} delay milliseconds
    */
   leadIn(delay) {
