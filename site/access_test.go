@@ -59,7 +59,7 @@ func TestEveryKindOfPageIsAccessible(t *testing.T) {
 			t.Run(address, func(t *testing.T) {
 				tab := browser.Open(t, address, o)
 				// A viewer that is in sight either comes to rest, or says why it cannot.
-				tab.Until(`!document.querySelector("[data-busy]") && [...document.querySelectorAll(".viewer")].every((viewer) =>
+				tab.Until(`!document.querySelector("[data-busy]") && [...document.querySelectorAll(".viewer, .comparison")].every((viewer) =>
 				!viewer.checkVisibility() || viewer.querySelector("[data-settled], .alert:not([hidden])"))`)
 				assert.Empty(t, audit(tab))
 			})

@@ -218,7 +218,7 @@ export class Handles {
         y: Math.min(Math.max(y + arrows[key][1] * row, rows.y + row / 2), rows.y + rows.h - row / 2),
       });
       this.#draw({ from: shiftKey ? this.#marquee.from : moved(this.#marquee.from), to: moved(this.#marquee.to) });
-    } else if (key === "r" || (this.#marquee && (key === "Enter" || key === "Escape"))) this.#toggleReserving(key === "Enter");
+    } else if (key.toLowerCase() === "r" || (this.#marquee && (key === "Enter" || key === "Escape"))) this.#toggleReserving(key === "Enter");
     else if (key in resizeKeys) this.#nudge(...resizeKeys[key]);
     else return false;
     return true;

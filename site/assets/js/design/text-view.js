@@ -32,8 +32,7 @@ export function bindText(root, bench) {
     bench.write(area.value, typed);
   });
   area.addEventListener("scroll", () => root.style.setProperty("--scroll", `${area.scrollTop}px`));
-  bench.addEventListener("text", show);
-  bench.addEventListener("forms", show);
+  for (const event of ["load", "text", "forms"]) bench.addEventListener(event, show);
 
   /** Puts the caret in the faulty line. */
   return () => {
