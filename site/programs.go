@@ -35,11 +35,14 @@ func buildPrograms() (files Files, err error) {
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
 
-	args := []string{"build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", dir, "-gcflags=all=-l"}
+	args := []string{"build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-gcflags=all=-l"}
 	for _, pattern := range inlined {
 		args = append(args, "-gcflags="+pattern+"=")
 	}
-	if _, err = goCommand(append(args, "whywait/wasm/...")...); err != nil {
+	if _, err = goCommand(append(args, "-tags=noedit", "-o", dir, "whywait/wasm/...")...); err != nil {
+		return nil, err
+	}
+	if _, err = goCommand(append(args, "-o", filepath.Join(dir, "designer"), "whywait/wasm/engine")...); err != nil {
 		return nil, err
 	}
 	if files, err = packAll(dir); err != nil {

@@ -1,7 +1,10 @@
+//go:build !noedit
+
 package page
 
 import (
 	"errors"
+	"maps"
 	"slices"
 
 	"whywait/core/internal/clock"
@@ -11,6 +14,20 @@ import (
 	"whywait/core/internal/sim"
 	"whywait/core/internal/text"
 )
+
+// The tag noedit leaves all this out of the engine that the other pages download.
+func init() {
+	maps.Copy(handlers, map[string]handler{
+		"begin":   handle(begin),
+		"forms":   handle(forms),
+		"edit":    handle(editText),
+		"origins": handle(origins),
+		"grips":   handle(grips),
+		"resize":  handle(resize),
+		"reserve": handle(reserve),
+		"type":    handle(typeCommand),
+	})
+}
 
 // The designer keeps one text, which comes as the file of each of these requests.
 

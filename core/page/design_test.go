@@ -1,3 +1,5 @@
+//go:build !noedit
+
 package page
 
 import (

@@ -19,7 +19,7 @@ type Session struct {
 	loading map[string]*run
 }
 
-// handlers has one entry for each value of a request's "op".
+// handlers has one entry for each value of a request's "op". design.go adds the designer's.
 var handlers = map[string]handler{
 	"open":   handle(open),
 	"extend": handle(extend),
@@ -44,15 +44,6 @@ var handlers = map[string]handler{
 
 	"find":  handle(findJobs),
 	"waits": handle(waits),
-
-	"begin":   handle(begin),
-	"forms":   handle(forms),
-	"edit":    handle(editText),
-	"origins": handle(origins),
-	"grips":   handle(grips),
-	"resize":  handle(resize),
-	"reserve": handle(reserve),
-	"type":    handle(typeCommand),
 
 	"lesson":   handle(lessonStep),
 	"rehearse": handle(rehearse),
