@@ -41,8 +41,8 @@ func TestAWorkerThatDiesIsReplacedAndNoWorkIsLost(t *testing.T) {
 	} {
 		browser.Eval[bool](tab, "%s, true", kill)
 		stillThere()
-		assert.Regexp(t, `^The engine stopped \(.+\) and was started again`, tab.Text(".trouble p"), cause)
-		tab.Click(".trouble button")
+		assert.Regexp(t, `^The engine stopped \(.+\) and was started again`, tab.Text(".outage p"), cause)
+		tab.Click(".outage button")
 	}
 }
 
@@ -63,31 +63,31 @@ func TestARequestThatKillsEveryWorkerIsGivenUp(t *testing.T) {
 
 func TestAFailedDownloadOfTheEngineIsTriedAgain(t *testing.T) {
 	tab := browser.Open(t, hetjob, browser.Options{Missing: "engine.wasm.gz"})
-	tab.Wait(".trouble")
-	assert.Contains(t, tab.Text(".trouble p"), "The engine did not load: the server answered 404")
+	tab.Wait(".outage")
+	assert.Contains(t, tab.Text(".outage p"), "The engine did not load: the server answered 404")
 	tab.Until(`document.querySelector(".picture img").complete`)
 	assert.NotEmpty(t, pixelsOf(tab.Pixels(".picture"), firstJob), "the poster stays")
 
 	tab.Upload("mine.yaml", ownFile)
 	tab.Host.Serve(browser.Site(t))
-	browser.Eval[bool](tab, `document.querySelector(".trouble button")?.click(), true`)
-	tab.Until(`document.querySelector("h1").textContent === "<b>Mine</b>" && !document.querySelector(".trouble")`)
+	browser.Eval[bool](tab, `document.querySelector(".outage button")?.click(), true`)
+	tab.Until(`document.querySelector("h1").textContent === "<b>Mine</b>" && !document.querySelector(".outage")`)
 	tab.Wait("tr[data-job='1']")
 }
 
 func TestWithoutTheCanvasTheSVGStaysUntilItLoads(t *testing.T) {
 	tab := browser.Open(t, basics, browser.Options{Missing: "canvas.wasm.gz"})
-	tab.Wait(".trouble")
-	assert.Contains(t, tab.Text(".trouble p"), "The animation did not load")
+	tab.Wait(".outage")
+	assert.Contains(t, tab.Text(".outage p"), "The animation did not load")
 	tab.Wait(".picture:not(:has(iframe)) svg")
 	tab.Click("[name=next]")
 	assert.Contains(t, tab.Text(".place"), "step 2 of")
 
 	tab.Host.Serve(browser.Site(t))
-	tab.Click(".trouble button")
+	tab.Click(".outage button")
 	tab.Canvas()
 	assert.Contains(t, tab.Text(".place"), "step 2 of")
-	assert.Empty(t, tab.Texts(".trouble"))
+	assert.Empty(t, tab.Texts(".outage"))
 }
 
 func TestALostWebGLContextIsReplacedAndNoWorkIsLost(t *testing.T) {
@@ -97,9 +97,9 @@ func TestALostWebGLContextIsReplacedAndNoWorkIsLost(t *testing.T) {
 	for _, outcome := range []string{"started again", "started again", "now still"} {
 		tab.Canvas()
 		browser.Eval[bool](tab, `frames[0].document.querySelector("canvas").getContext("webgl2").getExtension("WEBGL_lose_context").loseContext(), true`)
-		tab.Wait(".trouble")
-		assert.Contains(t, tab.Text(".trouble p"), outcome)
-		tab.Click(".trouble button")
+		tab.Wait(".outage")
+		assert.Contains(t, tab.Text(".outage p"), outcome)
+		tab.Click(".outage button")
 		if outcome == "started again" {
 			tab.Canvas()
 		}

@@ -14,9 +14,9 @@ const strips = new Map();
 function show(part, message, action) {
   let strip = strips.get(part);
   if (!strip) {
-    strip = Object.assign(make("div", make("p"), make("button")), { className: "trouble", role: "alert" });
+    strip = Object.assign(make("div", make("p"), make("button")), { className: "outage", role: "alert" });
     strips.set(part, strip);
-    const stack = document.querySelector(".troubles") ?? Object.assign(make("div"), { className: "troubles" });
+    const stack = document.querySelector(".outages") ?? Object.assign(make("div"), { className: "outages" });
     if (!stack.isConnected) document.body.append(stack);
     stack.append(strip);
   }
