@@ -14,8 +14,8 @@ import (
 	"whywait/site/internal/wasm"
 )
 
-// programs are the folders of wasm/.
-var programs = []string{"engine", "canvas", "importer"}
+// programs are the folders of wasm/, and the designer, which is the engine with editing left in.
+var programs = []string{"engine", "canvas", "importer", "designer"}
 
 // inlined are the packages in which a run or a frame spends its time. Inlining in the rest would
 // add a tenth to the download, and no speed.

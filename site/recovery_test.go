@@ -107,3 +107,16 @@ func TestALostWebGLContextIsReplacedAndNoWorkIsLost(t *testing.T) {
 	}
 	tab.Wait(".picture:not(:has(iframe)) svg")
 }
+
+func TestTheDesignersEditsOutliveItsWorker(t *testing.T) {
+	d := design(t, "", browser.Options{NoWebGL: true, Script: watchWorkers})
+	before := d.text()
+	d.command("sbatch -J first -t 5")
+	browser.Eval[bool](d.Tab, "latestWorker.terminate(), true")
+	d.command("sbatch -J second -t 5")
+	assert.Contains(t, d.Text(".outage p"), "was started again")
+	assert.Regexp(t, "(?s)-J first.*-J second", d.text())
+	d.Click("[name=undo]")
+	d.Click("[name=undo]")
+	assert.Equal(t, before, d.text())
+}

@@ -21,6 +21,9 @@ import (
 //go:embed assets templates service-worker.js
 var source embed.FS
 
+// styles are joined into one file, in this order, since each request would hold up the first picture.
+var styles = []string{"site.css", "viewer.css", "compare.css", "share.css", "lesson.css", "design.css", "why.css", "pending.css"}
+
 // CanBuild says whether there is a go command, and the working directory is within the module.
 func CanBuild() bool {
 	_, err := goCommand("list", "-m", "whywait")
@@ -91,6 +94,10 @@ func readAssets() (Files, error) {
 		}
 		return err
 	})
+	for _, name := range styles {
+		assets["all.css"] = append(assets["all.css"], assets[name]...)
+		delete(assets, name)
+	}
 	return assets, err
 }
 

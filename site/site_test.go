@@ -69,3 +69,9 @@ func TestFilesAreServedAndWritten(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, "deep", string(data))
 }
+
+func TestEveryStyleSheetIsListedInStyles(t *testing.T) {
+	for name := range assembled(t, "a") {
+		assert.True(t, path.Ext(name) != ".css" || path.Base(name) == "all.css", name)
+	}
+}

@@ -17,7 +17,7 @@ import { Viewer } from "./viewer.js";
 const addressDelay = 300; // browsers limit how often an address may change
 
 const main = find(document, "main");
-const engine = new Engine();
+const engine = new Engine("designer");
 const viewer = new Viewer(find(main, ".viewer"), engine);
 const bench = new Bench(main, engine, viewer);
 const work = new Work(main, bench, engine);

@@ -1,7 +1,7 @@
 // What the page says when a part of it has failed: one strip for each part, at the foot of the window.
 import { find, make, setText } from "./dom.js";
 
-/** @typedef {"engine" | "importer" | "canvas"} Part */
+/** @typedef {import("./thread.js").Program | "canvas"} Part */
 
 /** @type {Map<Part, HTMLElement>} */
 const strips = new Map();

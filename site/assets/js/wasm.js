@@ -3,7 +3,7 @@ import "./wasm_exec.js";
 
 /**
  * Returns once the program has defined its globals.
- * @param {string} name of its folder in wasm/
+ * @param {string} name one of the programs of site/programs.go
  * @param {(cause: unknown) => void} onExit no program ends unless it fails
  */
 export async function start(name, onExit) {
