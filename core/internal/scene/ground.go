@@ -32,6 +32,7 @@ func (d *drawing) legend(width float64) float64 {
 		d.label(labels, 0, x+26, y, entry.name, t.small())
 		x += w + min(width/45, 18)
 	}
+	d.legendEnd = rect{x, y - 7, width - x, 14}
 	return y + 20
 }
 

@@ -60,13 +60,23 @@ func (d *drawing) boxOf(b block) rect {
 	return area
 }
 
+// isSlight says that a box is one of many, and too small for its name. It then stands back.
+func (d *drawing) isSlight(b block, area rect) bool {
+	return (len(d.blocks) > fewBlocks || d.plot.row < 8) && (area.h < 12 || area.w < 24) && !d.isSelected(b.job) && !d.isSubject(b.job)
+}
+
 func (d *drawing) run(b block, area rect) {
 	color, done := d.colors[b.job.Index], area
+	limit, hasRun := d.theme.limit(color), d.theme.hasRun(color)
+	if d.isSlight(b, area) {
+		limit.Ink, limit.Radius = d.theme.tint(color, 0.45), 0
+		hasRun.Fill, hasRun.Radius = d.theme.slate.Mix(d.theme.tint(color, 0.7), 0.6), 0
+	}
 	if b.until > d.world.Now {
 		done.w = min(max(d.plot.xOf(d.world.Now)-area.x, 0), area.w)
-		d.box(bars, key("job", b.job.Index, b.part), area, d.theme.limit(color))
+		d.box(bars, key("job", b.job.Index, b.part), area, limit)
 	}
-	d.box(bars, key("done", b.job.Index, b.part), done, d.theme.hasRun(color))
+	d.box(bars, key("done", b.job.Index, b.part), done, hasRun)
 
 	rest := rect{done.right(), area.y, area.w - done.w, area.h}
 	switch {
@@ -75,15 +85,18 @@ func (d *drawing) run(b block, area rect) {
 	case done.w > rest.w:
 		d.name(b, done, d.theme.paper, 0, "running")
 	case b.job.Leader != sim.NoJob: // once for each component, more would be noise
-		d.name(b, rest, d.theme.ink, d.theme.limit(color).Fill, "running")
+		d.name(b, rest, d.theme.ink, limit.Fill, "running")
 	default:
 		until := "until " + d.say(b.until) + " at the latest"
-		d.name(b, rest, d.theme.ink, d.theme.limit(color).Fill, "running, "+until, until, "running")
+		d.name(b, rest, d.theme.ink, limit.Fill, "running, "+until, until, "running")
 	}
 }
 
 func (d *drawing) plan(b block, area rect) {
 	style := d.theme.plan(d.colors[b.job.Index])
+	if d.isSlight(b, area) {
+		style.Size, style.Radius, style.Ink = 1, 0, d.theme.tint(style.Ink, 0.6)
+	}
 	d.box(bars, key("job", b.job.Index, b.part), area, style)
 	if b.from == d.world.Now && d.idle(b.band) {
 		d.name(b, area, d.theme.ink, style.Fill, "promised, though the node is idle", "promised, but idle", "promised")

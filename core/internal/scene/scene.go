@@ -60,6 +60,8 @@ type drawing struct {
 	layers   [layers][]shape.Shape
 	blocks   []block
 	covered  []rect // by the trial, so that no label of the ground lies there
+
+	legendEnd rect // the room left on its last line
 }
 
 // Draw draws a frame.

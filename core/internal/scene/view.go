@@ -43,10 +43,15 @@ func Fit(run *sim.Replay, focus clock.Time) Framing {
 	}
 	slices.Sort(times)
 	times = slices.Compact(times)
-	ahead := make([]float64, len(times))
+	ahead, bulk := make([]float64, len(times)), []clock.Time{}
 	for i, t := range times {
 		w := run.Sample(t)
-		ahead[i] = float64(reach(w) - w.Now)
+		ahead[i], bulk = float64(reach(w)-w.Now), append(bulk, bulkAhead(w))
+	}
+	// Among so many jobs a few always have very long limits, and would squeeze all the others.
+	slices.Sort(bulk)
+	if usual := bulk[len(bulk)*3/4]; len(run.Final().Jobs) > manyBlocks && usual > 0 {
+		return Framing{span: 2 * float64(max(usual, clock.Minute)), magnify: 1, follows: true}
 	}
 	length, furthest := float64(max(end, focus)), max(slices.Max(ahead), 60)
 	if length > followRatio*furthest {
@@ -78,6 +83,29 @@ func (f Framing) Union(g Framing) Framing {
 
 // Follows says that the run is too long to be seen whole.
 func (f Framing) Follows() bool { return f.follows }
+
+// bulkAhead is how far ahead nine in ten of the limits and plans end, counted by their nodes.
+func bulkAhead(w *sim.World) clock.Time {
+	var ends []clock.Time
+	add := func(until clock.Time, nodes int) {
+		if until < w.Now+clock.Year {
+			ends = append(ends, slices.Repeat([]clock.Time{until - w.Now}, nodes)...)
+		}
+	}
+	for _, job := range w.Jobs {
+		if job.State == sim.Running {
+			add(job.Start+job.Limit, len(job.Shares))
+		}
+	}
+	for _, plan := range w.Plans {
+		add(plan.Until, len(plan.Shares))
+	}
+	if len(ends) == 0 {
+		return 0
+	}
+	slices.Sort(ends)
+	return ends[len(ends)*9/10]
+}
 
 // reach is the end of what the world holds for the future, leaving aside what has no real end.
 func reach(w *sim.World) clock.Time {

@@ -112,6 +112,13 @@ func (tab *Tab) emulate(o Options) {
 		viewport = chromedp.EmulateViewport(390, 844, chromedp.EmulateScale(max(o.Scale, 1)), chromedp.EmulateMobile, chromedp.EmulateTouch)
 	}
 	tab.Do(viewport)
+	tab.prefer(o)
+}
+
+// AllowMotion makes the visitor one with a light theme who does not ask for reduced motion.
+func (tab *Tab) AllowMotion() { tab.prefer(Options{Motion: true}) }
+
+func (tab *Tab) prefer(o Options) {
 	_, err := chromedp.Call(tab.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{
 		{Name: "prefers-color-scheme", Value: map[bool]string{false: "light", true: "dark"}[o.Dark]},
 		{Name: "prefers-reduced-motion", Value: map[bool]string{false: "reduce", true: "no-preference"}[o.Motion]},

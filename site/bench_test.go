@@ -1,0 +1,137 @@
+package site_test
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"whywait/site/internal/browser"
+)
+
+// settled is a function that waits until a selector matches and the page is at rest. It does not
+// poll, which would count as the page's work.
+const settled = `((wanted = "body") => new Promise((resolve) => {
+	const check = () => {
+		if (!document.querySelector(wanted) || document.querySelector("[data-busy], .picture:not([data-settled])")) return;
+		observer.disconnect();
+		resolve(true);
+	};
+	const observer = new MutationObserver(check);
+	observer.observe(document.body, { attributes: true, subtree: true });
+	setTimeout(check);
+}))`
+
+func click(selector string) string {
+	return fmt.Sprintf("document.querySelector(%q).click()", selector)
+}
+
+func jumpTo(second int) string {
+	return fmt.Sprintf(`Object.assign(document.querySelector("[name=time]"), { value: %d }).dispatchEvent(new Event("input"))`, second)
+}
+
+// act runs a script, and gives the tab's CPU time until the page has shown the result.
+func act(tab *browser.Tab, script, until string) time.Duration {
+	before := tab.CPU().Tab
+	browser.Eval[bool](tab, "%s; %s(%q)", script, settled, until)
+	return tab.CPU().Tab - before
+}
+
+// measure reports the mean and the worst of some CPU times.
+func measure(b *testing.B, once func(i int) time.Duration) {
+	var sum, worst time.Duration
+	for i := 0; b.Loop(); i++ {
+		took := once(i)
+		sum, worst = sum+took, max(worst, took)
+	}
+	b.ReportMetric(1000*sum.Seconds()/float64(b.N), "cpu-ms/op")
+	b.ReportMetric(1000*worst.Seconds(), "worst-cpu-ms")
+}
+
+// warmed is measure after some rounds in which the browser compiles what is used most.
+func warmed(b *testing.B, once func(i int) time.Duration) {
+	for i := range 12 {
+		once(i)
+	}
+	measure(b, once)
+}
+
+func BenchmarkLesson(b *testing.B) {
+	tab := browser.Open(b, "lessons/backfill-basics/#lesson=5", browser.Options{Patience: long})
+	tab.Wait(".knobs input")
+	tab.Canvas()
+	b.Run("Edit", func(b *testing.B) {
+		warmed(b, func(int) time.Duration { return act(tab, click(".knobs input:not(:checked)"), "body") })
+	})
+
+	tab.Visit(hetjob)
+	tab.Canvas()
+	b.Run("Step", func(b *testing.B) {
+		warmed(b, func(i int) time.Duration {
+			return act(tab, click([]string{"[name=next]", "[name=back]"}[i/6%2]), "body")
+		})
+	})
+	b.Run("Paused", func(b *testing.B) {
+		time.Sleep(2 * time.Second) // the canvas parks
+		before := tab.CPU().Tab
+		for b.Loop() {
+			time.Sleep(time.Second / 4)
+		}
+		b.ReportMetric(100*float64(tab.CPU().Tab-before)/float64(b.Elapsed()), "%-of-a-core")
+	})
+}
+
+// countFrames counts those in which the canvas draws.
+const countFrames = `if (window !== top) {
+	const draw = WebGL2RenderingContext.prototype.drawElements;
+	let counted;
+	WebGL2RenderingContext.prototype.drawElements = function (...args) {
+		if (counted !== document.timeline.currentTime) top.framesDrawn = (top.framesDrawn ?? 0) + 1;
+		counted = document.timeline.currentTime;
+		return draw.apply(this, args);
+	};
+}`
+
+func BenchmarkBusyDay(b *testing.B) {
+	tab := openLarge(b, workload(b, ""), browser.Options{Patience: long, Script: countFrames})
+	tab.Canvas()
+	b.Logf("CPU time to load the page and play the day: %v", tab.CPU().Tab.Round(time.Second/10))
+	const day = 24 * 3600
+	end := browser.Eval[int](tab, `Number(document.querySelector("[name=time]").max)`)
+	scattered := func(i, within int) int { return (i + 1) * 53407 % within }
+
+	b.Run("Jump", func(b *testing.B) {
+		measure(b, func(i int) time.Duration { return act(tab, jumpTo(scattered(i, end)), "body") })
+	})
+	b.Run("Step", func(b *testing.B) {
+		act(tab, jumpTo(day*3/4), "body")
+		measure(b, func(int) time.Duration { return act(tab, click("[name=next]"), "body") })
+	})
+	b.Run("Explain", func(b *testing.B) {
+		// The search for remedies is cancelled as soon as the causes show.
+		browser.Eval[bool](tab, `new MutationObserver(() => %s).observe(document.querySelector(".why"), { attributeFilter: ["hidden"] }), true`, click(".why [name=stop]"))
+		measure(b, func(i int) time.Duration {
+			act(tab, jumpTo(day/2+scattered(i, day/2)), "body")
+			took := act(tab, click(".queue tr.pending:nth-child(10) button"), ".why:not([hidden])")
+			act(tab, click(".queue [aria-pressed=true]"), ".why[hidden]")
+			return took
+		})
+	})
+	b.Run("Frame", func(b *testing.B) {
+		act(tab, jumpTo(end), "body")
+		for range 3 {
+			act(tab, click("[name=out]"), "body") // until every job is in view
+		}
+		tab.AllowMotion()
+		browser.Eval[int](tab, "window.framesDrawn = 0")
+		before := tab.CPU().Thread
+		for i := 0; b.Loop(); i++ {
+			act(tab, click([]string{"[name=out]", "[name=in]"}[i%2]), "body")
+		}
+		frames := browser.Eval[float64](tab, "framesDrawn")
+		require.Positive(b, frames)
+		b.ReportMetric(1000*(tab.CPU().Thread-before).Seconds()/frames, "thread-cpu-ms/frame")
+		b.ReportMetric(frames/float64(b.N), "frames/op")
+	})
+}
