@@ -32,25 +32,33 @@ func jumpTo(second int) string {
 }
 
 // act runs a script, and gives the tab's CPU time until the page has shown the result.
-func act(tab *browser.Tab, script, until string) time.Duration {
-	before := tab.CPU().Tab
+func act(tab *browser.Tab, script, until string) browser.CPUTime {
+	before := tab.CPU()
 	browser.Eval[bool](tab, "%s; %s(%q)", script, settled, until)
-	return tab.CPU().Tab - before
+	after := tab.CPU()
+	return browser.CPUTime{Tab: after.Tab - before.Tab, Thread: after.Thread - before.Thread}
+}
+
+// skipRemedies cancels each search as soon as the causes show.
+func skipRemedies(tab *browser.Tab) {
+	browser.Eval[bool](tab, `new MutationObserver(() => %s).observe(document.querySelector(".why"), { attributeFilter: ["hidden", "data-verdict"] }), true`,
+		click(".why [name=stop]"))
 }
 
 // measure reports the mean and the worst of some CPU times.
-func measure(b *testing.B, once func(i int) time.Duration) {
-	var sum, worst time.Duration
+func measure(b *testing.B, once func(i int) browser.CPUTime) {
+	var sum, thread, worst time.Duration
 	for i := 0; b.Loop(); i++ {
 		took := once(i)
-		sum, worst = sum+took, max(worst, took)
+		sum, thread, worst = sum+took.Tab, thread+took.Thread, max(worst, took.Tab)
 	}
 	b.ReportMetric(1000*sum.Seconds()/float64(b.N), "cpu-ms/op")
+	b.ReportMetric(1000*thread.Seconds()/float64(b.N), "thread-cpu-ms/op")
 	b.ReportMetric(1000*worst.Seconds(), "worst-cpu-ms")
 }
 
 // warmed is measure after some rounds in which the browser compiles what is used most.
-func warmed(b *testing.B, once func(i int) time.Duration) {
+func warmed(b *testing.B, once func(i int) browser.CPUTime) {
 	for i := range 12 {
 		once(i)
 	}
@@ -62,21 +70,22 @@ func BenchmarkLesson(b *testing.B) {
 	tab.Wait(".knobs input")
 	tab.Canvas()
 	b.Run("Edit", func(b *testing.B) {
-		warmed(b, func(int) time.Duration { return act(tab, click(".knobs input:not(:checked)"), "body") })
+		skipRemedies(tab)
+		warmed(b, func(int) browser.CPUTime { return act(tab, click(".knobs input:not(:checked)"), "body") })
 	})
 
 	tab.Visit(hetjob)
 	tab.Canvas()
 	b.Run("Step", func(b *testing.B) {
-		warmed(b, func(i int) time.Duration {
+		warmed(b, func(i int) browser.CPUTime {
 			return act(tab, click([]string{"[name=next]", "[name=back]"}[i/6%2]), "body")
 		})
 	})
 	b.Run("Paused", func(b *testing.B) {
-		time.Sleep(2 * time.Second) // the canvas parks
+		time.Sleep(10 * time.Second) // the canvas parks, and the browser finishes compiling
 		before := tab.CPU().Tab
 		for b.Loop() {
-			time.Sleep(time.Second / 4)
+			time.Sleep(time.Second)
 		}
 		b.ReportMetric(100*float64(tab.CPU().Tab-before)/float64(b.Elapsed()), "%-of-a-core")
 	})
@@ -102,16 +111,15 @@ func BenchmarkBusyDay(b *testing.B) {
 	scattered := func(i, within int) int { return (i + 1) * 53407 % within }
 
 	b.Run("Jump", func(b *testing.B) {
-		measure(b, func(i int) time.Duration { return act(tab, jumpTo(scattered(i, end)), "body") })
+		measure(b, func(i int) browser.CPUTime { return act(tab, jumpTo(scattered(i, end)), "body") })
 	})
 	b.Run("Step", func(b *testing.B) {
 		act(tab, jumpTo(day*3/4), "body")
-		measure(b, func(int) time.Duration { return act(tab, click("[name=next]"), "body") })
+		measure(b, func(int) browser.CPUTime { return act(tab, click("[name=next]"), "body") })
 	})
 	b.Run("Explain", func(b *testing.B) {
-		// The search for remedies is cancelled as soon as the causes show.
-		browser.Eval[bool](tab, `new MutationObserver(() => %s).observe(document.querySelector(".why"), { attributeFilter: ["hidden"] }), true`, click(".why [name=stop]"))
-		measure(b, func(i int) time.Duration {
+		skipRemedies(tab)
+		measure(b, func(i int) browser.CPUTime {
 			act(tab, jumpTo(day/2+scattered(i, day/2)), "body")
 			took := act(tab, click(".queue tr.pending:nth-child(10) button"), ".why:not([hidden])")
 			act(tab, click(".queue [aria-pressed=true]"), ".why[hidden]")

@@ -152,3 +152,19 @@ func TestABadRequestIsAnError(t *testing.T) {
 	assert.Equal(t, `no run is open as "b"`, v.ask("look", object{"run": "b"}, "", nil).Cause)
 	assert.Equal(t, `unknown grain "week"`, v.ask("step", object{"grain": "week"}, "", nil).Cause)
 }
+
+func TestWhatIsKeptBetweenRequestsChangesNoSight(t *testing.T) {
+	v := visit(t, "deep-queue")
+	for _, next := range []struct {
+		op   string
+		args object
+	}{
+		{"step", nil}, {"step", nil}, {"look", object{"selected": "3"}}, {"look", object{"dark": true}}, {"look", object{"width": 500}},
+		{"step", object{"grain": "cycle"}}, {"step", object{"back": true}}, {"look", object{"moment": moment{Time: 200}}},
+	} {
+		fresh := visit(t, "deep-queue")
+		fresh.at = v.at
+		assert.Equal(t, fresh.see(next.op, next.args), v.see(next.op, next.args))
+		assert.Equal(t, fresh.picture, v.picture)
+	}
+}

@@ -4,8 +4,18 @@
 package main
 
 import (
+	"runtime"
+
 	"whywait/core/page"
 	"whywait/wasm/internal/worker"
 )
 
-func main() { worker.Serve(new(page.Session).Handle) }
+// heapFloor is memory that counts as live and is never touched. It spares a lesson the many
+// collections of a small heap.
+const heapFloor = 24 << 20
+
+func main() {
+	floor := make([]byte, heapFloor)
+	worker.Serve(new(page.Session).Handle)
+	runtime.KeepAlive(floor)
+}

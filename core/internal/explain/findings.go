@@ -43,7 +43,7 @@ func (d *dossier) findings(w wording) (all []finding) {
 		return []finding{{text: d.fate()}}
 	case d.job.Unexplained:
 		return []finding{w.of(d.job, sim.Step{}).unexplained()}
-	case d.has(d.steps, sim.Started) && !d.has(d.steps, sim.Requeued) && !d.cutOff:
+	case d.has(d.parts[0].steps, sim.Started) && !d.has(d.parts[0].steps, sim.Requeued) && !d.cutOff:
 		return []finding{d.ready()}
 	}
 	obstructed := false

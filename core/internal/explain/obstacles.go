@@ -203,7 +203,10 @@ func (w wording) stalledHetjobs(obstacles []obstacle) (findings []finding) {
 			planned = append(planned, jobsOf(o.blockers)...)
 		}
 	}
-	for _, step := range w.steps {
+	if !slices.ContainsFunc(planned, func(job int) bool { return w.Review.w.Jobs[job].Leader != sim.NoJob }) {
+		return nil
+	}
+	for _, step := range w.rehearsal() {
 		if step.Cause != cause.HetjobWaits || slices.Contains(step.Jobs, w.job.Index) {
 			continue
 		}

@@ -2,6 +2,7 @@ package explain
 
 import (
 	"slices"
+	"strings"
 
 	"whywait/core/internal/narrate"
 	"whywait/core/internal/sim"
@@ -12,7 +13,7 @@ type Review struct {
 	narrate.Namer
 	run   *sim.Sim
 	w     *sim.World
-	steps []sim.Step // of one rehearsal
+	whole []sim.Step // a rehearsal in full detail, once that has been needed
 	queue []int      // the jobs in line, in their order
 	used  []int      // the CPUs of each node
 }
@@ -20,9 +21,9 @@ type Review struct {
 // NewReview takes over a run that rests at the moment in question.
 func NewReview(run *sim.Sim) *Review {
 	r := &Review{Namer: narrate.NamerOf(run.World), run: run, w: run.World, used: make([]int, len(run.World.Nodes))}
-	r.steps = rehearse(run.Forecast())
-	if i := slices.IndexFunc(r.steps, func(step sim.Step) bool { return step.Kind == sim.CycleBegan }); i >= 0 {
-		r.queue = r.steps[i].Jobs
+	steps := r.attend(sim.NoJob)
+	if i := slices.IndexFunc(steps, func(step sim.Step) bool { return step.Kind == sim.CycleBegan }); i >= 0 {
+		r.queue = steps[i].Jobs
 	}
 	for _, job := range r.w.Jobs {
 		for _, share := range job.Shares {
@@ -39,6 +40,35 @@ func (r *Review) World() *sim.World { return r.w }
 
 func rehearse(run *sim.Sim) (steps []sim.Step) {
 	run.Observe(func(step sim.Step) { steps = append(steps, step) })
+	run.Scheduler.(sim.Advisor).Rehearse()
+	return steps
+}
+
+// longQueue is the length from which naming every job's blockers costs more than a rehearsal for each.
+const longQueue = 20
+
+// about is a job's steps in a rehearsal. If the job has one turn in backfill, and no other job can
+// speak for it, a rehearsal that attends to it alone has them all.
+func (r *Review) about(index int) []sim.Step {
+	if job := r.w.Jobs[index]; r.whole == nil && len(r.queue) >= longQueue && job.Leader == sim.NoJob && !strings.Contains(job.Partition, ",") {
+		own := about(r.attend(index), index)
+		if slices.ContainsFunc(own, func(step sim.Step) bool { return step.Kind == sim.Examined && step.By == sim.Backfill }) {
+			return own
+		}
+	}
+	return about(r.rehearsal(), index)
+}
+
+func (r *Review) rehearsal() []sim.Step {
+	if r.whole == nil {
+		r.whole = rehearse(r.run.Forecast())
+	}
+	return r.whole
+}
+
+func (r *Review) attend(job int) (steps []sim.Step) {
+	run := r.run.Forecast()
+	run.Attend(job, func(step sim.Step) { steps = append(steps, step) })
 	run.Scheduler.(sim.Advisor).Rehearse()
 	return steps
 }
@@ -85,9 +115,9 @@ func (r *Review) dossier(job *sim.Job) *dossier {
 		if component.State != sim.Pending {
 			continue
 		}
-		diagnosis, steps := advisor.Diagnose(component.Index), about(r.steps, component.Index)
+		diagnosis, steps := advisor.Diagnose(component.Index), r.about(component.Index)
 		if steps == nil || (len(steps) == 1 && steps[0].Kind == sim.Passed) {
-			steps = append(steps, about(r.steps, diagnosis.Proxy)...)
+			steps = append(steps, r.about(diagnosis.Proxy)...)
 		}
 		p := part{component, slices.Concat(diagnosis.Steps, steps)}
 		if component.Index == job.Index {

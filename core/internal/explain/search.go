@@ -229,7 +229,7 @@ func afterUnlocking(options []sim.Option) (combined []sim.Option) {
 // safeguard keeps a setting under which a rehearsal gives the job the plan that it now lacks.
 func (q *Inquiry) safeguard(option sim.Option) {
 	r := proposal(option, 0)
-	if run, err := q.Forecast(r); err == nil && !q.has(q.steps, sim.Planned) && q.has(rehearse(run), sim.Planned) {
+	if run, err := q.Forecast(r); err == nil && !q.has(q.parts[0].steps, sim.Planned) && q.has(rehearse(run), sim.Planned) {
 		summary := narrate.Capital(r.change.What) + ". It starts no sooner in this forecast, but it gets a plan, so that later jobs cannot delay it."
 		q.Safeguards = append(q.Safeguards, Safeguard{summary, r.Set})
 	}

@@ -1,15 +1,19 @@
 package sim_test
 
 import (
+	"math"
+	"math/rand/v2"
 	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"whywait/core/internal/clock"
 	"whywait/core/internal/scenario"
 	"whywait/core/internal/schedulers"
 	"whywait/core/internal/sim"
+	"whywait/core/internal/workload"
 	"whywait/scenarios"
 )
 
@@ -53,4 +57,36 @@ func TestAForecastKnowsNoRunTimeAndNoLaterJob(t *testing.T) {
 	assert.Len(t, forecast.World.Jobs, 6)
 	assert.EqualValues(t, 30+900, forecast.World.Jobs[0].End)
 	assert.EqualValues(t, 30+60, run.World.Jobs[0].End)
+}
+
+func TestAnyMomentOfALongRunIsAsAStraightRunHasIt(t *testing.T) {
+	file, err := scenario.Parse(workload.Busy{Nodes: 12, Jobs: 150, Period: 4 * clock.Hour}.Scenario())
+	require.NoError(t, err)
+	straight, err := schedulers.Start(file)
+	require.NoError(t, err)
+	replay := sim.NewReplay(straight.Clone())
+	require.True(t, replay.Extend(math.MaxInt))
+
+	var frames []sim.Frame
+	random, at := rand.New(rand.NewPCG(1, 2)), sim.Moment{Time: -1}
+	straight.Observe(func(step sim.Step) {
+		if at.Step++; at.Time != straight.World.Now {
+			at = sim.Moment{Time: straight.World.Now}
+		}
+		if random.IntN(60) == 0 {
+			frames = append(frames, sim.Frame{Moment: at, World: straight.World.Clone(), Steps: []sim.Step{step}})
+		}
+	})
+	straight.Run()
+	require.Greater(t, len(frames), 30)
+
+	// In order, some lie in a second that has just been heard. Shuffled, each begins at a checkpoint.
+	for range 2 {
+		for _, want := range frames {
+			got := replay.At(want.Moment)
+			require.Equal(t, want.Steps[0], *got.Step())
+			require.Equal(t, []any{want.World.Jobs, want.World.Plans}, []any{got.World.Jobs, got.World.Plans})
+		}
+		random.Shuffle(len(frames), func(i, k int) { frames[i], frames[k] = frames[k], frames[i] })
+	}
 }
