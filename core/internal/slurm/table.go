@@ -149,20 +149,26 @@ func (t *table) nextGain(nodes, scratch *bitset.BitSet, from, until clock.Time) 
 // not, it may stop early; and slots far apart differ most, so it takes them in strides.
 func narrow(nodes *bitset.BitSet, slots []slot, least int) bool {
 	const stride = 8
-	words := nodes.Words()
+	all, low, high := occupied(nodes)
 	for offset := 1; offset <= stride; offset++ {
 		for i := len(slots) - offset; i >= 0; i -= stride {
-			left := 0
-			for k, free := range slots[i].free.Words()[:len(words)] {
+			words, left := all[low:high], 0
+			for k, free := range slots[i].free.Words()[low:high][:len(words)] {
 				words[k] &= free
 				left += bits.OnesCount64(words[k])
 			}
 			if left < least {
 				return false
 			}
+			for all[low] == 0 {
+				low++
+			}
+			for all[high-1] == 0 {
+				high--
+			}
 		}
 	}
-	return int(nodes.Count()) >= least
+	return len(slots) > 0 || int(nodes.Count()) >= least
 }
 
 // fallback is the end of the second slot that begins after a moment, if yet another follows it.
