@@ -173,3 +173,10 @@ JobID|Submit|Start|Elapsed|Timelimit|NCPUS
 	}
 	assert.Contains(t, waits.Summary, "2 of 3 jobs")
 }
+
+func TestAScenarioMayComeInTheFenceOfATicket(t *testing.T) {
+	_, err := core.Load([]byte("```yaml\n"+seen+"```\n"), core.Changes{})
+	require.NoError(t, err)
+	_, err = core.Load([]byte("```yaml\n"+seen+"colour: red\n```\n"), core.Changes{})
+	assert.ErrorContains(t, err, "line 9")
+}

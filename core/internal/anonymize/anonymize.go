@@ -44,7 +44,7 @@ func Scenario(data []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	root, err := scenario.Document(source)
+	root, err := scenario.Document(text.Unfenced(source))
 	if err != nil {
 		return nil, err
 	}

@@ -153,6 +153,9 @@ func (p *paste) buildSlurm(jobs []*job) (*draft, error) {
 	if err := p.buildCluster(d, jobs, submissions); err != nil {
 		return nil, err
 	}
+	if len(jobs)+len(submissions) == 0 {
+		p.note(Assumed, "there are no jobs, since the files list none. `squeue -a` or `sacct -a` would settle it.")
+	}
 	switch d.kind {
 	case Snapshot:
 		jobs = p.settleSnapshot(d, jobs)

@@ -149,11 +149,12 @@ func TestFormsOfTheQueue(t *testing.T) {
 		"a job that started between two outputs": {
 			"JOBID|NAME|ST|TIME_LIMIT|NODELIST(REASON)\n3|a|PD|5:00|(Priority)\nJOBID|ST|TIME|NODELIST(REASON)\n3|R|0:02|n4\n", []string{"3 a RUNNING 5m n4"}, "moved on",
 		},
-		"a job that is over its limit": {"JOBID|NAME|ST|TIME|TIME_LIMIT|NODELIST\n3|a|R|10:20|10:00|n1\n", []string{"3 a RUNNING 10m n1"}, ""},
-		"a node that slurm.conf lacks": {"JOBID|NAME|ST|TIME|TIME_LIMIT|NODELIST\n3|a|R|0:20|10:00|x9\n", []string{"3 a RUNNING 10m x9"}, "x9"},
-		"a host list that is cut":      {"JOBID NAME ST NODES NODELIST TIME_LIMIT\n3 a R 3 n[1-2,4 10:00\n", []string{"3 a RUNNING 10m n[1-3]"}, "where running jobs are"},
-		"a name that is a command":     {"JOBID|NAME|ST|TIME_LIMIT|REASON\n3|'; rm \"x\" #: {a}\\|PD|5:00|None\n", []string{`3 '; rm "x" #: {a}\ PENDING 5m`}, ""},
-		"a Markdown table":             {"| JOBID | NAME | ST | TIME_LIMIT | NODELIST |\n|---|---|---|---|---|\n| 3 | a | R | 5:00 | n1 |\n", []string{"3 a RUNNING 5m n1"}, ""},
+		"a job that is over its limit":        {"JOBID|NAME|ST|TIME|TIME_LIMIT|NODELIST\n3|a|R|10:20|10:00|n1\n", []string{"3 a RUNNING 10m n1"}, ""},
+		"a node that slurm.conf lacks":        {"JOBID|NAME|ST|TIME|TIME_LIMIT|NODELIST\n3|a|R|0:20|10:00|x9\n", []string{"3 a RUNNING 10m x9"}, "x9"},
+		"a host list that is cut":             {"JOBID NAME ST NODES NODELIST TIME_LIMIT\n3 a R 3 n[1-2,4 10:00\n", []string{"3 a RUNNING 10m n[1-3]"}, "where running jobs are"},
+		"a name that is a command":            {"JOBID|NAME|ST|TIME_LIMIT|REASON\n3|'; rm \"x\" #: {a}\\|PD|5:00|None\n", []string{`3 '; rm "x" #: {a}\ PENDING 5m`}, ""},
+		"headings in words, and another case": {"Job ID;Name;Partition;St;NodeList\n3;a;Batch;r;n1\n", []string{"3 a RUNNING 1d n1"}, "is taken for"},
+		"a Markdown table":                    {"| JOBID | NAME | ST | TIME_LIMIT | NODELIST |\n|---|---|---|---|---|\n| 3 | a | R | 5:00 | n1 |\n", []string{"3 a RUNNING 5m n1"}, ""},
 		"a script that fills in its job": {
 			"$ sbatch -t 45 -n2 --wrap x\nSubmitted batch job 3\n$ squeue\nJOBID NAME ST TIME NODES NODELIST(REASON)\n3 wrap PD 0:00 1 (BeginTime)\n", []string{"3 wrap PENDING 45m"}, "",
 		},
@@ -234,6 +235,7 @@ func TestRefusalsSayWhereAndWhatToDo(t *testing.T) {
 	for _, c := range []struct{ paste, want string }{
 		{smallConf + "PartitionName=gpu Nodes=g1\n", "file0: line 7: Nodes: no NodeName line defines the node g1"},
 		{smallConf + "NodeName=g[1-2\n", `file0: line 7: host list "g[1-2"`},
+		{"NodeName=\"n[1-2] CPUs=4\"\n", "line 1: NodeName has the rest of its line inside its quotes"},
 		{"ClusterName=x\nNodeName={{ nodes }} CPUs=4\n", "scontrol show config"},
 		{"NodeName={{ nodes }} CPUs=4\n", "line 1"},
 		{smallConf + "#SBATCH --ti=5\n", `line 7: sbatch would refuse "#SBATCH --ti=5"`},

@@ -65,6 +65,10 @@ func (p *paste) definePartitions(s *site, jobs []*job, submissions []*submission
 
 // wholeName finds a partition whose name may have been cut.
 func (p *paste) wholeName(name string, known []string, j *job) string {
+	if i := slices.IndexFunc(known, func(other string) bool { return strings.EqualFold(other, name) }); i >= 0 && !slices.Contains(known, name) {
+		p.note(Mended, "the partition %q is taken for %q.", name, known[i])
+		return known[i]
+	}
 	if name == "" || slices.Contains(known, name) || j.rank > fromColumns {
 		return cmp.Or(name, "all")
 	}

@@ -69,6 +69,9 @@ func (p *paste) readFile(file File) error {
 		(*paste).readCommand, (*paste).readScript, (*paste).readRemark, (*paste).readDate, (*paste).readJSON, (*paste).readRecord,
 		(*paste).readShownConfig, (*paste).readConf, (*paste).readForeign, (*paste).readHeading, (*paste).readMaui, (*paste).readRow,
 	}
+	if !slices.ContainsFunc(lines, func(l line) bool { return l.trimmed() != "" }) {
+		p.note(LeftOut, "the file %q, which is empty.", baseName(file.Name))
+	}
 	p.cursor = cursor{name: baseName(file.Name)}
 	for len(lines) > 0 {
 		taken := 0

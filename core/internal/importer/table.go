@@ -52,7 +52,7 @@ func (p *paste) readHeading(lines []line) (int, error) {
 		t.separator = "\t"
 	}
 	if t.headings = strings.Fields(upper); t.whole() {
-		t.headings = trimAll(strings.Split(upper, t.separator))
+		t.headings = trimAll(strings.Split(strings.ReplaceAll(upper, " ", ""), t.separator))
 	}
 	if t.kind = kindOf(t.headings); t.kind == nil {
 		return 0, nil

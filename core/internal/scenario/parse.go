@@ -33,7 +33,7 @@ func Parse(data []byte) (*Scenario, error) {
 	if err != nil {
 		return nil, err
 	}
-	if isTrace(decoded) {
+	if decoded = text.Unfenced(decoded); isTrace(decoded) {
 		return parseTrace(decoded)
 	}
 	root, err := Document(decoded)

@@ -68,6 +68,18 @@ func fromWindows1252(data []byte) (decoded []byte) {
 	return decoded
 }
 
+// Unfenced empties the lines of a Markdown fence around a whole text, as it is copied from a ticket.
+func Unfenced(text string) string {
+	const fence = "```"
+	inside, closed := strings.CutSuffix(strings.TrimRight(text, " \n"), "\n"+fence)
+	before, inside, opened := strings.Cut(inside, fence)
+	if !closed || !opened || strings.TrimSpace(before) != "" {
+		return text
+	}
+	_, inside, _ = strings.Cut(inside, "\n")
+	return before + "\n" + inside + "\n"
+}
+
 // isPlain says that there is nothing to decode, which spares a large file three copies.
 func isPlain(data []byte) bool {
 	return utf8.Valid(data) && !slices.ContainsFunc([]string{"\x00", "\r", "\u00a0", "\ufeff"}, func(odd string) bool {

@@ -40,6 +40,9 @@ func split(source scenario.Source) ([]line, error) {
 			return nil, l.fault(err)
 		}
 		if len(l.pairs) > 0 {
+			if first := l.pairs[0]; (first.Is("NodeName") || first.Is("PartitionName")) && strings.Contains(first.Value, "=") {
+				return nil, l.fault(fmt.Errorf("%s has the rest of its line inside its quotes: put quotes around single values only", first.Key))
+			}
 			lines = append(lines, l)
 		}
 		whole.Reset()
