@@ -113,7 +113,7 @@ func extend(c *call, args extendArgs) (progress, error) {
 	if !ok {
 		return progress{}, errors.New("no run is being opened")
 	}
-	whole := r.replay.Extend(secondsAtOnce)
+	whole := r.replay.Extend(secondsAtOnce) || r.isLongSnapshot()
 	if !whole && !args.SoFar {
 		return progress{Share: r.replay.Share()}, nil
 	}
@@ -143,6 +143,9 @@ func (r *run) outline() *outline {
 		} else {
 			o.Notes = append(o.Notes, note)
 		}
+	}
+	if r.isLongSnapshot() {
+		o.Notes = append(o.Notes, "This queue is long, so the page plays only the beginning of its future. A job's forecast goes further.")
 	}
 	for _, each := range w.Refused[:min(len(w.Refused), maxRefusals)] {
 		o.Refused = append(o.Refused, refusal{w.Calendar.Say(each.At, 0), each.Do, each.Message})

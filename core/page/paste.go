@@ -9,6 +9,16 @@ import (
 	"whywait/core/internal/sim"
 )
 
+// longSnapshot is how many jobs a real queue may have for the page to play it to its end.
+const longSnapshot = 1000
+
+// isLongSnapshot says that enough of a long queue has been played. Who pasted it asks about its
+// moment, and would otherwise wait for weeks of its future.
+func (r *run) isLongSnapshot() bool {
+	w := r.replay.Final()
+	return r.file.Snapshot != nil && len(w.Jobs) > longSnapshot && w.Now > r.file.Now
+}
+
 type findArgs struct {
 	Query string `json:"query"`
 }

@@ -77,7 +77,8 @@ func (p *paste) readBareRow(l line) bool {
 	words := strings.FieldsFunc(l.text, func(r rune) bool { return r == '|' || r == ' ' || r == '\t' })
 	hasState := slices.ContainsFunc(words, func(word string) bool { return word == strings.ToUpper(word) && stateOf(word) != unknownState })
 	hasTime := slices.ContainsFunc(words, func(word string) bool { return startsWithDigit(word) && strings.Contains(word, ":") })
-	if len(words) < 3 || !isJobID(words[0]) || !hasState || !(hasTime || strings.HasSuffix(l.trimmed(), ")") || strings.Contains(l.text, "|")) {
+	isTabular := hasTime || strings.HasSuffix(l.trimmed(), ")") || strings.Contains(l.text, "|")
+	if len(words) < 3 || !isJobID(words[0]) || !hasState || !isTabular {
 		return false
 	}
 	if open := strings.LastIndex(l.text, " ("); open >= 0 && strings.HasSuffix(l.trimmed(), ")") {
