@@ -4,6 +4,7 @@ import (
 	"archive/tar"
 	"bytes"
 	"compress/gzip"
+	"errors"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -25,7 +26,7 @@ func TestTheArchiveUnpacksToTheSite(t *testing.T) {
 	unzipped, err := gzip.NewReader(bytes.NewReader(data))
 	require.NoError(t, err)
 	unpacked, archive := Files{}, tar.NewReader(unzipped)
-	for header, err := archive.Next(); err != io.EOF; header, err = archive.Next() {
+	for header, err := archive.Next(); !errors.Is(err, io.EOF); header, err = archive.Next() {
 		require.NoError(t, err)
 		assert.True(t, header.ModTime.Equal(built))
 		name, inFolder := strings.CutPrefix(header.Name, "whywait/")
