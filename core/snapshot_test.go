@@ -180,3 +180,20 @@ func TestAScenarioMayComeInTheFenceOfATicket(t *testing.T) {
 	_, err = core.Load([]byte("```yaml\n"+seen+"colour: red\n```\n"), core.Changes{})
 	assert.ErrorContains(t, err, "line 9")
 }
+
+func TestAPlainSqueueInventsNoLimitAndNoDate(t *testing.T) {
+	imported, err := core.Import([]core.File{{Name: "paste", Data: []byte(`JOBID PARTITION NAME USER ST TIME NODES NODELIST(REASON)
+1 batch a u1 R 1:02:11 2 n[01-02]
+2 batch b u2 PD 0:00 4 (Resources)
+3 batch c u3 PD 0:00 1 (Priority)
+`)}})
+	require.NoError(t, err)
+	s, err := core.Load(imported, core.Changes{})
+	require.NoError(t, err)
+	for job, want := range map[string]string{"2": "do not hold that cause", "3": "waits for a job with no time limit"} {
+		why, err := s.Explain(job, s.Now())
+		require.NoError(t, err)
+		assert.Contains(t, why.Summary, want)
+	}
+	assert.Contains(t, s.SVG(s.Now()), "running, with no time limit")
+}

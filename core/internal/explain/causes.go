@@ -3,6 +3,7 @@ package explain
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"whywait/core/internal/clock"
@@ -73,6 +74,12 @@ var phrases = map[sim.Cause]func(wording) finding{
 	maui.Barred: func(w wording) finding { return w.unreached("its QOS, %s, is barred from backfill", w.mask(w.Name)) },
 
 	cause.BeyondWindow: func(w wording) finding {
+		// Slurm plans as if a job with no limit ran for a year, which is no date to give anyone.
+		if slices.ContainsFunc(w.w.Jobs, func(j *sim.Job) bool {
+			return j.State == sim.Running && j.Limit == clock.Never && j.Start+clock.Year == w.At
+		}) {
+			return w.unprotected("it waits for a job with no time limit, so the scheduler cannot plan its turn")
+		}
 		return w.unprotected("its turn, at %s, is further off than the %s that the scheduler plans ahead (bf_window)", w.minute(w.At), w.w.Window.Words())
 	},
 	cause.GivenUp: func(w wording) finding {

@@ -303,7 +303,7 @@
   title: Its node count is outside what the partition allows
   meaning: The job asks for more nodes than its partition has or allows (MaxNodes), or for fewer than it demands (MinNodes).
   waiting: No.
-  user: Change the count with “scontrol update JobId=JOBID NumNodes=N”, or use another partition.
+  user: Change the count with “scontrol update JobId=JOBID NumNodes=N-N”, or use another partition.
   admin: With EnforcePartLimits=ALL such jobs are refused at once, which users notice.
   look: ['sinfo -o "%P %D %s"', scontrol show partition]
   job: "1"

@@ -52,7 +52,6 @@ func TestAFaultHasItsLineAndCause(t *testing.T) {
 	for file, want := range map[string]string{
 		"":                              "line 1: the scenario is empty",
 		"just words":                    "line 1: a scenario must be a mapping",
-		"\n```yaml\ntitle: x\n```":      "line 2: this is a Markdown code fence",
 		"version: 2":                    "line 1: the file says version 2",
 		"title: x\ntimelin: []":         `line 2: unknown key "timelin" in a scenario: did you mean timeline?`,
 		"title: x\ntitle: y":            `line 2: a scenario has the key "title" twice`,

@@ -24,9 +24,6 @@ func Document(source string) (*yaml.Node, error) {
 	if err := checkValues(source); err != nil {
 		return nil, err
 	}
-	if before, _, fenced := strings.Cut(source, "```"); fenced && strings.TrimSpace(before) == "" {
-		return nil, text.Errorf(1+strings.Count(before, "\n"), "this is a Markdown code fence: leave out the lines of ``` around the scenario")
-	}
 	depth := loaderlimits.DepthFunc(func(depth int, _ *yaml.DepthContext) error {
 		if depth > maxDepth {
 			return fmt.Errorf("nesting is over the limit of %d levels", maxDepth)

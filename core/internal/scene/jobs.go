@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"whywait/core/internal/clock"
 	"whywait/core/internal/sim"
 	"whywait/core/shape"
 )
@@ -86,6 +87,8 @@ func (d *drawing) run(b block, area rect) {
 		d.name(b, done, d.theme.paper, 0, "running")
 	case b.job.Leader != sim.NoJob: // once for each component, more would be noise
 		d.name(b, rest, d.theme.ink, limit.Fill, "running")
+	case b.job.Limit == clock.Never:
+		d.name(b, rest, d.theme.ink, limit.Fill, "running, with no time limit", "running")
 	default:
 		until := "until " + d.say(b.until) + " at the latest"
 		d.name(b, rest, d.theme.ink, limit.Fill, "running, "+until, until, "running")

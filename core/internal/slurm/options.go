@@ -85,9 +85,9 @@ func (c *controller) smaller(j *job) (options []sim.Option) {
 	}
 	fewer(r.MinNodes, insteadOf("node", r.MinNodes), func(n int64) string {
 		if tasks := max(int64(r.Tasks)*n/int64(r.MinNodes), n); r.Tasks > 0 {
-			return fmt.Sprintf("NumNodes=%d NumTasks=%d NumCPUs=%d", n, tasks, tasks*perTask)
+			return fmt.Sprintf("NumNodes=%d-%d NumTasks=%d NumCPUs=%d", n, n, tasks, tasks*perTask)
 		}
-		return fmt.Sprintf("NumNodes=%d", n)
+		return fmt.Sprintf("NumNodes=%d-%d", n, n) // one number would change only the least
 	})
 	switch {
 	case r.Tasks > max(r.MinNodes, 1):

@@ -31,8 +31,10 @@ func (c *controller) believeReasons() {
 		j.depends, _ = c.readDependencies(j.request.Dependency) // one on a job that is gone is met, unless the reason says otherwise
 		own, said := c.standing(j), j.Seen.Reason
 		j.Reason = cmp.Or(own, reasonNone)
+		// Slurm has it in line, so a partition that cannot hold it is larger than the files show.
+		unseenNodes := (said == reasonResources || said == reasonPriority) && (own == reasonNodeLimit || own == reasonConfig)
 		switch {
-		case strings.HasPrefix(own, said) || ofTurn(said) || j.hold != "":
+		case strings.HasPrefix(own, said) || (ofTurn(said) && !unseenNodes) || j.hold != "":
 		case strings.HasPrefix(own, "Partition") && strings.HasPrefix(said, "Partition"): // Slurm words these anew in each pass
 		case said == reasonNeverMet:
 			j.depends, j.Reason = dependencies{all: []dependency{{kind: "afterok", spoilt: true}}}, said

@@ -73,7 +73,8 @@ export class Intake {
       make("p", make("b", "Does waiting clear it? "), waiting),
       Object.assign(make("a", "See it happen, and what you can do about it"), { href: `${reference}${code}/` }),
     )));
-    find(box, ":scope > p").replaceChildren(make("b", reasons.length > 0 ? "To say more about this job, more is needed: " : "This will not do yet: "), cause);
+    const lead = reasons.length > 0 ? "To say more about this job, paste the whole queue with its headings, and the nodes." : "This will not do yet.";
+    find(box, ":scope > p").replaceChildren(make("b", lead), make("br"), cause);
     find(box, "pre").hidden = !command;
     find(box, "pre code").textContent = command;
     box.hidden = this.#root.hidden = false;
