@@ -15,7 +15,6 @@ import (
 const heapFloor = 24 << 20
 
 func main() {
-	floor := make([]byte, heapFloor)
+	defer runtime.KeepAlive(make([]byte, heapFloor))
 	worker.Serve(new(page.Session).Handle)
-	runtime.KeepAlive(floor)
 }
