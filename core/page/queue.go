@@ -12,7 +12,7 @@ import (
 
 const (
 	maxRows    = 200 // of a listing
-	windowRows = 60
+	windowRows = 40
 )
 
 // rowsArgs choose the part of the queue that the page has in sight.

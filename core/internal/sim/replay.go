@@ -56,9 +56,11 @@ type hearing struct {
 }
 
 const (
-	maxCheckpoints = 256
-	roughSpacing   = 64 // from here on, a checkpoint will do as a sample
-	nearby         = 12 // steps on each side of the wanted one, whose worlds are kept as well
+	maxCheckpoints = 512
+	minCheckpoints = 32
+	jobsKept       = 5_000_000 // by all the checkpoints together, since each lists every job
+	roughSpacing   = 32        // from here on, a checkpoint will do as a sample
+	nearby         = 12        // steps on each side of the wanted one, whose worlds are kept as well
 )
 
 // NewReplay takes over a run in which nothing has happened yet. Call Extend until it is whole.
@@ -82,7 +84,7 @@ func (r *Replay) Extend(n int) bool {
 
 func (r *Replay) checkpoint() {
 	r.checkpoints, r.effort = append(r.checkpoints, r.head.Clone()), 0
-	if len(r.checkpoints) > maxCheckpoints {
+	if len(r.checkpoints) > min(max(jobsKept/(len(r.head.World.Jobs)+1), minCheckpoints), maxCheckpoints) {
 		var kept []*Sim
 		for i := 0; i < len(r.checkpoints); i += 2 {
 			kept = append(kept, r.checkpoints[i])

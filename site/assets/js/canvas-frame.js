@@ -27,7 +27,7 @@ function wake(frames) {
 }
 
 window.whywaitRest = () => {
-  framesLeft = framesBeforeParking;
+  framesLeft = 2; // an idle frame costs a millisecond
   const drawn = latest;
   requestFrame(() => tell(drawn));
 };

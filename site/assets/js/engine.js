@@ -7,7 +7,7 @@ import { report } from "./trouble.js";
 /** @typedef {{file: Uint8Array, changes?: Changes}} Source */
 /** @typedef {(share: number, soFar: Outline | null) => void} OnProgress may throw, to cancel */
 
-const previewEvery = 1000; // milliseconds
+const previewEvery = 1000; // milliseconds, and rarer as a run drags on, so as not to slow it
 
 /** What the engine refuses, such as a malformed scenario. */
 export class Refusal extends Error {
@@ -107,10 +107,11 @@ export class Engine {
  */
 async function load(thread, run, { file, changes = {} }, onProgress, previews = false) {
   let { result } = await send(thread, "open", run, changes, file);
-  for (let last = performance.now(); !result.outline; ) {
+  const began = performance.now();
+  for (let due = began + previewEvery; !result.outline; ) {
     onProgress?.(result.share, result.soFar);
-    if (result.soFar) last = performance.now();
-    ({ result } = await send(thread, "extend", run, { soFar: previews && performance.now() - last > previewEvery }));
+    if (result.soFar) due = performance.now() + Math.max(previewEvery, (performance.now() - began) / 4);
+    ({ result } = await send(thread, "extend", run, { soFar: previews && performance.now() > due }));
   }
   return result.outline;
 }

@@ -7,7 +7,7 @@ import { showListings } from "./listings.js";
 /** @import {Viewer} from "./viewer.js" */
 
 const fewJobs = 20; // a run with no more needs no search
-const lead = 20; // rows above those in sight
+const lead = 10; // rows above those in sight
 
 export class Queue {
   /** the part that the engine is asked for */
