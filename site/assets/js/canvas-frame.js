@@ -19,11 +19,21 @@ window.requestAnimationFrame = (callback) => {
   return 0;
 };
 
+// It also looks at the window's focus ten times a second. Go sets no new timer while one is held back.
+const setTimer = setTimeout.bind(window);
+/** @type {(() => void)[]} */
+const overdue = [];
+Object.assign(window, {
+  /** @type {(callback: () => void, millis: number) => number} */
+  setTimeout: (callback, millis) => setTimer(() => (parked ? overdue.push(callback) : callback()), millis),
+});
+
 /** @param {number} frames */
 function wake(frames) {
   framesLeft = Math.max(framesLeft, frames);
   if (parked) requestFrame(parked);
   parked = null;
+  for (const callback of overdue.splice(0)) setTimer(callback);
 }
 
 window.whywaitRest = () => {
