@@ -40,7 +40,7 @@ lesson:
         Each row of the picture is a [node], one computer of a small cluster. Time runs to the right.
 
         Job 1 has just started on three nodes, and its [time limit] lets it stay until {expected 2}.
-        Job 2 needs all four, so the scheduler makes a [plan] for it: the dotted box.
+        Job 2 needs all four, so the scheduler looks for a later start. Once it finds one, that [plan] shows as a dotted box.
 
         That leaves node n4 with nothing to do for {ahead 2}.
       check: ["nodes 1 = n[1-3]", "nodes 2 = n[1-4]", idle-cpus n4 = 4]

@@ -98,7 +98,7 @@ lesson:
         - {say: Job 2 starts by 10:00, if: start 2 <= 10:00}
         - {say: Job 1 runs to its end, if: outcome 1 = COMPLETED}
       then:
-        - {if: "start 3 < {start 2}", say: "Job 3 still fits the gap, and holds job 2 up until {start 2}."}
+        - {if: "start 3 < {start 2}", say: "Job 3 still fits the gap, and runs until {end 3}. Job 2 does not start until {start 2}."}
         - {if: outcome 1 = TIMEOUT, say: "Job 1 is killed at {end 1}, and its work is lost."}
       solved: >
         Honest limits make honest plans. Read an expected start as “if everybody uses
