@@ -15,6 +15,8 @@ export class Why {
   #viewer;
   #engine;
   #remedies;
+  /** Leads here from the caption, since the explanation is often below the fold. */
+  #cue;
   /** @type {unknown[]} what is being explained */
   #subject = [];
   #search = new AbortController();
@@ -30,6 +32,11 @@ export class Why {
     this.#viewer = viewer;
     this.#engine = engine;
     this.#remedies = new Remedies(find(root, ".remedies"), viewer, engine);
+    this.#cue = find(root.parentElement ?? document, ".to-why");
+    this.#cue.addEventListener("click", () => {
+      root.scrollIntoView({ block: "nearest" });
+      find(root, "h2").focus();
+    });
     viewer.addEventListener("sight", () => this.#follow());
     find(root, "[name=copy]").addEventListener("click", () => this.#copy());
     find(root, "[name=again]").addEventListener("click", () => this.#explain());
@@ -51,7 +58,7 @@ export class Why {
     this.#subject = subject;
     this.#search.abort();
     if (id && sight?.job) this.#explain();
-    else this.#root.hidden = true;
+    else this.#root.hidden = this.#cue.hidden = true;
   }
 
   async #explain() {
@@ -100,6 +107,8 @@ export class Why {
     root.hidden = false;
     root.dataset.verdict = state === "PENDING" ? verdict : "";
     setText(find(root, "h2"), state === "PENDING" ? `Why job ${id} waits` : `How job ${id} waited`);
+    this.#cue.hidden = state !== "PENDING";
+    setText(this.#cue, `See why job ${id} waits ↓`);
     Object.assign(find(root, ".code"), { hidden: !code, href: `${root.dataset.reasons}${code}/` });
     setText(find(root, ".verdict"), explanation.headline);
     setText(find(root, ".gist"), explanation.summary);
