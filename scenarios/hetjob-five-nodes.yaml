@@ -2,8 +2,8 @@ version: 1
 title: The small hetjob that was not backfilled
 summary: >-
   A case from the slurm-users list, 2018. A hetjob is a job in several parts that must all start
-  together. Hetjob 2 runs on three of five nodes, and hetjob 5 waits for three. Hetjob 8 wants
-  two nodes for two minutes, and two are idle. Why does it not start?
+  together: 5+0 is part 0 of hetjob 5. Hetjob 2 runs on three of five nodes, and hetjob 5 waits
+  for three. Hetjob 8 wants two nodes for two minutes, and two are idle. Why does it not start?
 release: "22.05"
 start: 2026-01-05T09:00:00
 now: 60s

@@ -1,6 +1,8 @@
 package scene
 
 import (
+	"slices"
+
 	"whywait/core/internal/sim"
 )
 
@@ -14,7 +16,7 @@ func (d *drawing) blocked(why *sim.Step) {
 	d.step = why
 	defer func() { d.step = step }()
 	for i, blocker := range why.Blockers {
-		if blocker.Kind != sim.ByQueue {
+		if blocker.Kind != sim.ByQueue && (step == nil || d.shows(blocker)) {
 			d.obstacle(i, blocker)
 		}
 	}
@@ -32,4 +34,14 @@ func (d *drawing) blocked(why *sim.Step) {
 		x, y := d.beside(last, tagWidth(text))
 		d.covered = append(d.covered, d.tag("blocked tag", why.Job, x, y, text, d.colors[why.Job], d.theme.paper))
 	}
+}
+
+// shows says whether a blocker is in the picture yet. Blockers are those of the end of the second,
+// so a step within it may come before the start or the plan that is in the way.
+func (d *drawing) shows(blocker sim.Blocker) bool {
+	if blocker.Job == sim.NoJob || (blocker.Kind != sim.ByJob && blocker.Kind != sim.ByPlan) {
+		return true
+	}
+	planned := slices.ContainsFunc(d.world.Plans, func(plan sim.Plan) bool { return plan.Job == blocker.Job })
+	return planned || (blocker.Job < len(d.world.Jobs) && d.world.Jobs[blocker.Job].State != sim.Pending)
 }
