@@ -40,6 +40,21 @@ func TestSelectAJobReadWhyAndTryARemedy(t *testing.T) {
 	tab.Wait(".why[hidden]")
 }
 
+func TestTheCaptionLeadsToTheExplanation(t *testing.T) {
+	tab := browser.Open(t, maintenance, browser.Options{NoWebGL: true})
+	tab.Settle()
+	height := tab.Bounds(".caption").Dy()
+	tab.Click(`.queue [data-job="2"] button`)
+	tab.Wait(explained)
+	assert.Equal(t, "See why job 2 waits ↓", tab.Text(".to-why"))
+	assert.Equal(t, height, tab.Bounds(".caption").Dy(), "the controls stay where they were")
+
+	tab.Click(".to-why")
+	tab.Until(`document.activeElement.matches(".why h2") && document.querySelector(".remedies").getBoundingClientRect().bottom <= innerHeight`)
+	tab.Press(kb.Escape)
+	tab.Wait(".to-why[hidden]")
+}
+
 func TestCopyReply(t *testing.T) {
 	tab := browser.Open(t, maintenance+"&job=2", browser.Options{NoWebGL: true, Script: `
 		navigator.clipboard.writeText = async (text) => { if (window.copied) throw new Error("refused"); window.copied = text; };`})
@@ -91,6 +106,9 @@ func TestLookUpAReasonAndSeeItHappen(t *testing.T) {
 	tab.Wait(".lookup:not([hidden])")
 	tab.Type(".lookup textarea", "priorty")
 	tab.Until(`document.querySelector(".lookup li code")?.textContent === "Priority" && document.querySelector(".lookup [role=status]").textContent`)
+
+	tab.Type(".lookup textarea", "Maintenance")
+	tab.Until(`document.querySelector(".lookup textarea").value === "Maintenance" && document.querySelector(".lookup [role=status]").textContent === "Reasons that match:"`)
 
 	tab.Type(".lookup textarea", "4711 batch <b>x</b> ana PD 0:00 2 (qosmaxcpuperuserlimit)")
 	tab.Do(chromedp.KeyEvent(kb.Enter))

@@ -103,12 +103,16 @@ func idleNodes(c *call, args explainArgs) ([]explain.IdleNode, error) {
 
 type lookup struct {
 	Exact   bool        `json:"exact"`
+	Matches bool        `json:"matches"` // not exact, but each has the text in its code or title
 	Reasons [][3]string `json:"reasons"` // each a code, its name and its title
 }
 
 func findReason(_ *call, args struct{ Text string }) (lookup, error) {
 	found, nearest := reason.Find(args.Text)
 	result := lookup{Exact: found != nil}
+	if matches := reason.Mentioning(args.Text); found == nil && matches != nil {
+		result.Matches, nearest = true, matches
+	}
 	for _, r := range append(found, nearest...) {
 		result.Reasons = append(result.Reasons, [3]string{r.Code, r.Name(), r.Title})
 	}

@@ -3,6 +3,7 @@ package page
 import (
 	"encoding/json"
 	"maps"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -167,4 +168,26 @@ func TestWhatIsKeptBetweenRequestsChangesNoSight(t *testing.T) {
 		assert.Equal(t, fresh.see(next.op, next.args), v.see(next.op, next.args))
 		assert.Equal(t, fresh.picture, v.picture)
 	}
+}
+
+func TestAWordFindsOnlyTheReasonsThatHaveIt(t *testing.T) {
+	for _, word := range []string{"maintenance", "Memory", "gpu"} {
+		got, err := findReason(nil, struct{ Text string }{word})
+		require.NoError(t, err)
+		assert.True(t, got.Matches, word)
+		require.NotEmpty(t, got.Reasons)
+		for _, r := range got.Reasons {
+			assert.Regexp(t, "(?i)"+word, r[0]+" "+r[2])
+		}
+	}
+}
+
+func TestAPlanIsInTheWayOnlyOnceItIsMade(t *testing.T) {
+	v := visit(t, "hetjob-five-nodes")
+	crosses := func() int {
+		return strings.Count(v.see("look", object{"selected": "8+0", "svg": true, "noLegend": true}).SVG, ">×<")
+	}
+	assert.Equal(t, 3, crosses(), "the cycle has wiped its plan, so only the running hetjob is crossed")
+	v.at.Step = nil
+	assert.Equal(t, 5, crosses())
 }

@@ -103,11 +103,25 @@ func nearestTo(lines []string) []Reason {
 		}
 	}
 	distance := func(r Reason) int {
-		code := strings.ToLower(r.Code)
-		if strings.Contains(code, longest) || strings.Contains(strings.ToLower(r.Title), longest) {
+		if r.mentions(longest) {
 			return 0
 		}
-		return levenshtein.ComputeDistance(longest, code)
+		return levenshtein.ComputeDistance(longest, strings.ToLower(r.Code))
 	}
 	return order.Sorted(All(), func(a, b Reason) int { return distance(a) - distance(b) })[:mostNearest]
+}
+
+// Mentioning gives the reasons whose code or title contains the text, in any case.
+func Mentioning(text string) (matches []Reason) {
+	text = strings.ToLower(strings.TrimSpace(text))
+	for _, r := range All() {
+		if text != "" && r.mentions(text) {
+			matches = append(matches, r)
+		}
+	}
+	return matches
+}
+
+func (r Reason) mentions(lower string) bool {
+	return strings.Contains(strings.ToLower(r.Code), lower) || strings.Contains(strings.ToLower(r.Title), lower)
 }

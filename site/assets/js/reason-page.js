@@ -32,11 +32,12 @@ function bindSearch(form) {
   const search = async () => {
     const text = box.value.trim();
     try {
-      /** @type {{exact: boolean, reasons: [string, string, string][]}} */
-      const { exact, reasons } = text ? (await engine.ask("reason", "", { text })).result : { exact: true, reasons: [] };
+      /** @type {{exact: boolean, matches?: boolean, reasons: [string, string, string][]}} */
+      const { exact, matches, reasons } = text ? (await engine.ask("reason", "", { text })).result : { exact: true, reasons: [] };
       if (text !== box.value.trim()) return;
       const links = reasons.map(([code, name, title]) => Object.assign(make("a", make("code", name), " ", title), { href: `${form.dataset.reasons}${code}/` }));
-      status.textContent = exact ? "" : "No known reason is in that. The nearest are:";
+      const heading = matches ? "Reasons that match:" : "No known reason is in that. The nearest are:";
+      status.textContent = exact ? "" : heading;
       list.replaceChildren(...links.map((link) => make("li", link)));
       return exact && links.length === 1 ? links[0].href : undefined;
     } catch (error) {
