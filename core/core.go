@@ -67,11 +67,3 @@ func FormatTime(seconds int64) string { return clock.Time(seconds).String() }
 
 // HostList writes node names in short, as in n[1-3,5].
 func HostList(names []string) string { return cluster.Compress(names) }
-
-// seconds is a time for JSON, where Never is null.
-func seconds(t clock.Time) *int64 {
-	if t >= clock.Never {
-		return nil
-	}
-	return new(int64(t))
-}

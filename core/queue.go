@@ -1,6 +1,7 @@
 package core
 
 import (
+	"whywait/core/internal/clock"
 	"whywait/core/internal/cluster"
 	"whywait/core/internal/sim"
 )
@@ -41,7 +42,7 @@ func (s *Scenario) Queue(at int64) Queue {
 		}
 		queue.Jobs = append(queue.Jobs, QueuedJob{
 			ID: job.ID, User: job.User, Partition: job.Partition, State: string(job.State), Reason: job.Reason,
-			Limit: seconds(job.Limit), Start: seconds(job.Start), ExpectedStart: seconds(w.ExpectedStart(job)),
+			Limit: clock.OrNull(job.Limit), Start: clock.OrNull(job.Start), ExpectedStart: clock.OrNull(w.ExpectedStart(job)),
 			NodeCount: job.NodeCount, Nodes: cluster.Names(w.Nodes, nodes), StandIn: job.StandIn,
 		})
 	}

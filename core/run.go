@@ -1,6 +1,7 @@
 package core
 
 import (
+	"whywait/core/internal/clock"
 	"whywait/core/internal/measure"
 	"whywait/core/internal/sim"
 )
@@ -62,8 +63,8 @@ func runOf(w *sim.World) Run {
 	}
 	for i, job := range w.Jobs {
 		run.Jobs[i] = Job{
-			ID: job.ID, User: job.User, Partition: job.Partition, CPUs: job.CPUs, Limit: seconds(job.Limit),
-			State: string(job.State), Submit: int64(job.Submit), Start: seconds(job.Start), End: seconds(job.End),
+			ID: job.ID, User: job.User, Partition: job.Partition, CPUs: job.CPUs, Limit: clock.OrNull(job.Limit),
+			State: string(job.State), Submit: int64(job.Submit), Start: clock.OrNull(job.Start), End: clock.OrNull(job.End),
 			Nodes: make([]string, len(job.Shares)), StandIn: job.StandIn,
 		}
 		for k, share := range job.Shares {

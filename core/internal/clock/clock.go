@@ -69,6 +69,14 @@ func Parse(text string) (Time, error) {
 	return total, nil
 }
 
+// OrNull is a time in seconds for JSON, where Never is null.
+func OrNull(t Time) *int64 {
+	if t >= Never {
+		return nil
+	}
+	return new(int64(t))
+}
+
 // String writes a span in the form that Parse reads, such as 1h30m.
 func (t Time) String() string {
 	if t < 0 {

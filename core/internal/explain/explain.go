@@ -156,7 +156,7 @@ func (q *Inquiry) Finish() Explanation {
 }
 
 func (q *Inquiry) conclude() {
-	q.ForecastStart, q.Beside = seconds(q.forecast), q.beside()
+	q.ForecastStart, q.Beside = clock.OrNull(q.forecast), q.beside()
 	byUser := slices.ContainsFunc(q.Remedies, func(r Remedy) bool { return r.Who == user })
 	switch waits := q.job.State == sim.Pending; {
 	case waits && q.job.Unexplained:
@@ -232,13 +232,6 @@ func (r *Review) when(t clock.Time) string {
 
 // minute is the wall clock without its seconds, which no forecast is good for.
 func (r *Review) minute(t clock.Time) string { return r.At(r.w.Calendar.Floor(t, clock.Minute)) }
-
-func seconds(t clock.Time) *int64 {
-	if t >= clock.Never {
-		return nil
-	}
-	return new(int64(t))
-}
 
 // merge makes one blocker of those that name the same thing.
 func merge(blockers []sim.Blocker) (merged []sim.Blocker) {

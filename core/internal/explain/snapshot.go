@@ -45,7 +45,7 @@ func (q *Inquiry) beside() *Beside {
 		said = start(seen.Expected, "none")
 	}
 	return &Beside{
-		seen.Reason, seconds(seen.Expected), seen.ModelReason, seconds(seen.ModelExpected), q.disagreement(seen),
+		seen.Reason, clock.OrNull(seen.Expected), seen.ModelReason, clock.OrNull(seen.ModelExpected), q.disagreement(seen),
 		[][3]string{
 			{"Reason", cmp.Or(seen.Reason, "not in the files"), cmp.Or(seen.ModelReason, "no such cause")},
 			{"Expected start", said, start(seen.ModelExpected, "none")},

@@ -89,7 +89,7 @@ func (t *teller) note(job *sim.Job) {
 	if change == "" {
 		return
 	}
-	chapter := Chapter{At: int64(now), Clock: t.Namer.At(now), Reason: job.Reason, ExpectedStart: seconds(job.Expected)}
+	chapter := Chapter{At: int64(now), Clock: t.Namer.At(now), Reason: job.Reason, ExpectedStart: clock.OrNull(job.Expected)}
 	if was.State != "" {
 		chapter.Event = t.mover(&was, job)
 	}

@@ -10,6 +10,7 @@ import (
 	"whywait/core/internal/slurm/conf"
 	"whywait/core/internal/slurm/release"
 	"whywait/core/internal/slurm/value"
+	"whywait/core/internal/text"
 )
 
 // site is the configuration while it is put together: slurm.conf as far as it was given, and what live output adds.
@@ -139,7 +140,7 @@ func (p *paste) nameNodes(s *site, jobs []*job) {
 	}
 	slices.SortFunc(added, cluster.CompareNames)
 	if !described && added != nil {
-		p.note(Assumed, "the cluster has only the %d %s that the jobs name. `sinfo` would settle it.", len(added), plural(len(added), "node", "nodes"))
+		p.note(Assumed, "the cluster has only the %d %s that the jobs name. `sinfo` would settle it.", len(added), text.Plural(len(added), "node", "nodes"))
 	} else if added != nil {
 		p.note(Assumed, "there are nodes %s, which the files name and do not describe. `scontrol show node` would settle it.", cluster.Compress(added))
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"whywait/core/internal/slurm/conf"
+	"whywait/core/internal/text"
 )
 
 // paste is all that has been read, from every file.
@@ -121,7 +122,7 @@ func (p *paste) noteUnread() {
 			ranges[len(ranges)-1] += fmt.Sprint("-", p.unread[to-1].number)
 		}
 	}
-	p.note(LeftOut, "%s %s of %q, taken for prose or other text.", plural(len(p.unread), "line", "lines"), some(ranges), baseName(p.unread[0].file))
+	p.note(LeftOut, "%s %s of %q, taken for prose or other text.", text.Plural(len(p.unread), "line", "lines"), some(ranges), baseName(p.unread[0].file))
 }
 
 // saw records a kind of text. It ends the table before it.
@@ -164,13 +165,6 @@ func some(items []string) string {
 		return fmt.Sprintf("%s and %d more", strings.Join(items[:most], ", "), len(items)-most)
 	}
 	return strings.Join(items, ", ")
-}
-
-func plural(n int, one, many string) string {
-	if n == 1 {
-		return one
-	}
-	return many
 }
 
 // pairs are the Key=Value items of a record, or the cells of a row under their headings.

@@ -1,6 +1,10 @@
 package importer
 
-import "strings"
+import (
+	"strings"
+
+	"whywait/core/internal/text"
+)
 
 var sacctFields = fieldsNamed(map[field]string{
 	listedID: "JOBID", rawID: "JOBIDRAW", jobName: "JOBNAME", user: "USER UID", account: "ACCOUNT", qos: "QOS", partitions: "PARTITION",
@@ -17,7 +21,7 @@ var sacctTable = tableKind{
 	open: func(p *paste, t *table, at place) {
 		if missing := t.missingTimes(); missing != nil {
 			p.setback(at.errorf("this output of sacct lacks the %s %s, so there is no history to replay. Run:\n  %s",
-				plural(len(missing), "column", "columns"), strings.Join(missing, ", "), CollectHistory))
+				text.Plural(len(missing), "column", "columns"), strings.Join(missing, ", "), CollectHistory))
 		}
 	},
 	row: func(p *paste, t *table, row pairs, at place) {

@@ -7,6 +7,7 @@ import (
 
 	"whywait/core/internal/slurm/sbatch"
 	"whywait/core/internal/slurm/value"
+	"whywait/core/internal/text"
 )
 
 // script is the directives of a batch script that count.
@@ -90,7 +91,7 @@ func (p *paste) readDirectives(s *script, lines []line) {
 	}
 	if ignored != nil {
 		p.note(LeftOut, "%s %s of %q, which %s ignores too. A directive begins its line with exactly %s, and comes before the first command.",
-			plural(len(ignored), "line", "lines"), some(ignored), baseName(lines[0].file), s.program, marker)
+			text.Plural(len(ignored), "line", "lines"), some(ignored), baseName(lines[0].file), s.program, marker)
 	}
 }
 

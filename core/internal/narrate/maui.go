@@ -8,6 +8,7 @@ import (
 	"whywait/core/internal/clock"
 	"whywait/core/internal/maui"
 	"whywait/core/internal/sim"
+	"whywait/core/internal/text"
 )
 
 var mauiPhrases = phrasebook{
@@ -37,7 +38,7 @@ var mauiPhrases = phrasebook{
 	},
 	maui.OverIdle: func(t telling) string {
 		return fmt.Sprintf("%s is Blocked: MAXIJOB lets Maui see only %s of %s, and that is %s.",
-			t.who(), count(t.Want, "waiting job"), t.Text, t.jobs(t.jobsInTheWay()))
+			t.who(), text.Count(t.Want, "waiting job"), t.Text, t.jobs(t.jobsInTheWay()))
 	},
 	maui.LosesPlan: func(t telling) string { return fmt.Sprintf("%s loses its reservation: %s.", t.who(), t.overLimit("")) },
 	maui.Defers: func(t telling) string {
@@ -47,7 +48,7 @@ var mauiPhrases = phrasebook{
 		return fmt.Sprintf("%s cannot be planned, because %s, and with DEFERTIME 0 it is not set aside either.", t.who(), t.hopeless())
 	},
 	maui.HeldForGood: func(t telling) string {
-		return fmt.Sprintf("After %s, %s gets a lasting batch hold, because %s.", count(t.Have, "deferral"), t.who(), t.hopeless())
+		return fmt.Sprintf("After %s, %s gets a lasting batch hold, because %s.", text.Count(t.Have, "deferral"), t.who(), t.hopeless())
 	},
 	maui.Replans: func(t telling) string {
 		return fmt.Sprintf("Under RESERVATIONPOLICY HIGHEST %s keeps a reservation whatever its rank, now on %s at %s.", t.who(), t.nodes(t.Nodes), t.at(t.At))
@@ -94,7 +95,7 @@ var mauiPhrases = phrasebook{
 			return "The priority pass ends, having tried every job on its list."
 		}
 		return fmt.Sprintf("The priority pass ends at %s and never tries %s, whatever nodes %s.",
-			t.jobs(t.jobsInTheWay()), t.jobs(t.Jobs), plural(len(t.Jobs), "it wants", "they want"))
+			t.jobs(t.jobsInTheWay()), t.jobs(t.Jobs), text.Plural(len(t.Jobs), "it wants", "they want"))
 	},
 
 	maui.BackfillBegins: func(t telling) string {
@@ -112,7 +113,7 @@ var mauiPhrases = phrasebook{
 		if len(t.Jobs) > 0 {
 			takers = "tries " + t.jobs(t.Jobs) + " there"
 		}
-		return fmt.Sprintf("Backfill sees a window of %s on %s %s, and %s.", count(t.Have, "processor"), t.nodes(t.Nodes), length, takers)
+		return fmt.Sprintf("Backfill sees a window of %s on %s %s, and %s.", text.Count(t.Have, "processor"), t.nodes(t.Nodes), length, takers)
 	},
 	maui.Backfills: func(t telling) string {
 		return fmt.Sprintf("%s is backfilled on %s: it will be gone by %s, and delays no reservation.", t.who(), t.nodes(t.Nodes), t.at(t.Until))
@@ -123,7 +124,7 @@ var mauiPhrases = phrasebook{
 			"the second time at which a limit ends there, and the job needs until %s.", t.who(), t.nodes(t.Nodes), t.at(t.Until), t.at(t.w.Now+t.job().Limit))
 	},
 	maui.BeyondDepth: func(t telling) string {
-		return fmt.Sprintf("%s would fit on %s, but BACKFILLDEPTH lets backfill try only the first %s.", t.who(), t.nodes(t.Nodes), count(t.Want, "job"))
+		return fmt.Sprintf("%s would fit on %s, but BACKFILLDEPTH lets backfill try only the first %s.", t.who(), t.nodes(t.Nodes), text.Count(t.Want, "job"))
 	},
 	maui.WindowGone: func(t telling) string {
 		if t.Until == clock.Never {
@@ -139,9 +140,9 @@ var mauiPhrases = phrasebook{
 		case t.Have == 0:
 			return "Backfill ends, and has started nothing."
 		case len(t.Jobs) > 0:
-			return fmt.Sprintf("Backfill has started %s, and no processor is left for %s.", count(t.Have, "job"), t.jobs(t.Jobs))
+			return fmt.Sprintf("Backfill has started %s, and no processor is left for %s.", text.Count(t.Have, "job"), t.jobs(t.Jobs))
 		}
-		return fmt.Sprintf("Backfill ends, and has started %s.", count(t.Have, "job"))
+		return fmt.Sprintf("Backfill ends, and has started %s.", text.Count(t.Have, "job"))
 	},
 	maui.BackfillFull: func(t telling) string { return fmt.Sprintf("Backfill has no free processor for %s.", t.jobs(t.Jobs)) },
 	maui.BackfillOff: func(t telling) string {
@@ -159,9 +160,9 @@ func (t telling) queued() string {
 // procsWanted is the request of the step's job, for schedulers that count processors.
 func (t telling) procsWanted() string {
 	if t.job().Limit == clock.Never {
-		return count(t.job().CPUs, "processor") + " with no time limit"
+		return text.Count(t.job().CPUs, "processor") + " with no time limit"
 	}
-	return count(t.job().CPUs, "processor") + " for " + t.job().Limit.Words()
+	return text.Count(t.job().CPUs, "processor") + " for " + t.job().Limit.Words()
 }
 
 func (t telling) stretch() string {
@@ -183,20 +184,20 @@ func (t telling) jobsInTheWay(kinds ...sim.BlockerKind) (jobs []int) {
 
 func (t telling) overLimit(level string) string {
 	if t.Name == "MAXJOB" {
-		return fmt.Sprintf("%s has %s running, and its %sMAXJOB is %d", t.Text, count(t.Have, "job"), level, t.Want)
+		return fmt.Sprintf("%s has %s running, and its %sMAXJOB is %d", t.Text, text.Count(t.Have, "job"), level, t.Want)
 	}
-	return fmt.Sprintf("%s is using %s, and %d more would pass its %sMAXPROC of %d", t.Text, count(t.Have, "processor"), t.job().CPUs, level, t.Want)
+	return fmt.Sprintf("%s is using %s, and %d more would pass its %sMAXPROC of %d", t.Text, text.Count(t.Have, "processor"), t.job().CPUs, level, t.Want)
 }
 
 // shortage says how far the job is from fitting, and who has the rest.
 func (t telling) shortage() string {
-	found := fmt.Sprintf("it finds %d of its %s", t.Have, count(t.Want, "processor"))
+	found := fmt.Sprintf("it finds %d of its %s", t.Have, text.Count(t.Want, "processor"))
 	if t.Have == 0 || t.Have >= t.Want {
 		found = "it finds no room for " + t.procsWanted()
 	}
 	var causes []string
 	if jobs := t.jobsInTheWay(sim.ByJob); jobs != nil {
-		causes = append(causes, t.jobs(jobs)+plural(len(jobs), " is", " are")+" running")
+		causes = append(causes, t.jobs(jobs)+text.Plural(len(jobs), " is", " are")+" running")
 	}
 	if jobs := t.jobsInTheWay(sim.ByPlan); jobs != nil {
 		causes = append(causes, "processors are reserved for "+t.jobs(jobs))
@@ -217,15 +218,15 @@ func (t telling) lastingCauses() (causes []string) {
 		case b.Kind == sim.ByReservation:
 			causes = append(causes, fmt.Sprintf("the reservation %s holds %s", b.Name, nodes))
 		case b.Kind == sim.ByNode:
-			causes = append(causes, nodes+plural(many, " is", " are")+" offline")
+			causes = append(causes, nodes+text.Plural(many, " is", " are")+" offline")
 		case b.Kind == sim.BySetting && b.Name == "RESDEPTH":
 			causes = append(causes, fmt.Sprintf("the calendar of %s is full (RESDEPTH), a known defect that leaves no room for its reservation", nodes))
 		case b.Kind == sim.BySetting:
 			causes = append(causes, "it may use no partition that has nodes")
 		case lacked:
-			causes = append(causes, nodes+plural(many, " lacks", " lack")+" the feature "+feature)
+			causes = append(causes, nodes+text.Plural(many, " lacks", " lack")+" the feature "+feature)
 		case b.Name == maui.TooFewProcs:
-			causes = append(causes, nodes+plural(many, " has", " have")+" fewer processors than its ppn")
+			causes = append(causes, nodes+text.Plural(many, " has", " have")+" fewer processors than its ppn")
 		case b.Name == maui.TooWide:
 			causes = append(causes, "it asks for more than any one partition has")
 		}

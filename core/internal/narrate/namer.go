@@ -22,9 +22,3 @@ func (n Namer) At(moment clock.Time) string { return n.t.at(moment) }
 
 // Size is the nodes or CPUs that a job wants.
 func (n Namer) Size(job *sim.Job) string { return n.t.size(job) }
-
-// Listed is "a, b and c", with a count for those beyond the most.
-func Listed(items []string, most int) string { return listed(items, most) }
-
-// Capital begins a sentence.
-func Capital(sentence string) string { return capital(sentence) }

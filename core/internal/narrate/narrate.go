@@ -25,10 +25,10 @@ func Sentence(w *sim.World, step sim.Step) string {
 	t := telling{step, w}
 	for _, book := range phrasebooks {
 		if say, ok := book[step.Cause]; ok {
-			return capital(say(t))
+			return Capital(say(t))
 		}
 	}
-	return capital(t.event())
+	return Capital(t.event())
 }
 
 // event is the sentence for a step that needs no cause, and is the same under every scheduler.

@@ -7,6 +7,7 @@ import (
 
 	"whywait/core/internal/clock"
 	"whywait/core/internal/sim"
+	"whywait/core/internal/text"
 )
 
 // obstacle is the blockers of one sort, taken together.
@@ -48,7 +49,7 @@ func (t telling) obstacles() string {
 }
 
 func (t telling) predicate(o obstacle) string {
-	is, has := plural(len(o.Nodes), "is", "are"), plural(len(o.Nodes), "has", "have")
+	is, has := text.Plural(len(o.Nodes), "is", "are"), text.Plural(len(o.Nodes), "has", "have")
 	switch o.Kind {
 	case sim.ByJob:
 		if o.Name == "node" {

@@ -6,6 +6,7 @@ import (
 	"whywait/core/internal/clock"
 	"whywait/core/internal/sim"
 	"whywait/core/internal/slurm/cause"
+	"whywait/core/internal/text"
 )
 
 var slurmPassPhrases = phrasebook{
@@ -48,21 +49,21 @@ var slurmPassPhrases = phrasebook{
 	},
 	cause.ForBackfill: func(t telling) string {
 		return fmt.Sprintf("Only backfill can start a hetjob, so the main scheduler leaves %s waiting, and with %s everything behind in %s.",
-			t.jobs(t.Jobs), plural(len(t.Jobs), "it", "them"), t.Name)
+			t.jobs(t.Jobs), text.Plural(len(t.Jobs), "it", "them"), t.Name)
 	},
 	cause.Behind: func(t telling) string {
 		return fmt.Sprintf("%s %s not even tried, since the main scheduler lets nothing pass %s in %s.",
-			t.jobs(t.Jobs), plural(len(t.Jobs), "is", "are"), t.named(t.Blockers[0].Job), t.Name)
+			t.jobs(t.Jobs), text.Plural(len(t.Jobs), "is", "are"), t.named(t.Blockers[0].Job), t.Name)
 	},
 	cause.OverQuota: func(t telling) string {
-		return fmt.Sprintf("%s %s skipped, because %s=%d has been reached.", t.jobs(t.Jobs), plural(len(t.Jobs), "is", "are"), t.Name, t.Want)
+		return fmt.Sprintf("%s %s skipped, because %s=%d has been reached.", t.jobs(t.Jobs), text.Plural(len(t.Jobs), "is", "are"), t.Name, t.Want)
 	},
 	cause.KeptBySnapshot: func(t telling) string {
 		return t.who() + " would fit now, but the real Slurm showed it pending. The files do not hold the cause, so it is kept waiting."
 	},
 	cause.Ineligible: func(t telling) string {
 		return fmt.Sprintf("%s %s left out (%s), so no nodes are kept for %s.",
-			t.jobs(t.Jobs), plural(len(t.Jobs), "is", "are"), t.Text, plural(len(t.Jobs), "it", "them"))
+			t.jobs(t.Jobs), text.Plural(len(t.Jobs), "is", "are"), t.Text, text.Plural(len(t.Jobs), "it", "them"))
 	},
 	cause.OverLimit: func(t telling) string {
 		return fmt.Sprintf("%s would break the limit %s%s, so it is passed over.", t.who(), t.Name, t.holders(", given what is used by %s"))
@@ -71,7 +72,7 @@ var slurmPassPhrases = phrasebook{
 		if t.Kind == sim.Rejected {
 			return fmt.Sprintf("%s does not fit %s: the %s licences are taken until %s.", t.who(), t.when(t.At), t.Name, t.at(t.Next))
 		}
-		return fmt.Sprintf("%s wants %s of %s and finds %d free%s, so it is passed over.", t.who(), count(t.Want, "licence"), t.Name, t.Have, t.holders(" beside %s"))
+		return fmt.Sprintf("%s wants %s of %s and finds %d free%s, so it is passed over.", t.who(), text.Count(t.Want, "licence"), t.Name, t.Have, t.holders(" beside %s"))
 	},
 }
 
@@ -80,7 +81,7 @@ var slurmBackfillPhrases = phrasebook{
 		if len(t.Jobs) == 0 {
 			return "A backfill cycle begins, with no job that is ready to be planned."
 		}
-		return fmt.Sprintf("A backfill cycle begins: it wipes its plan clean and takes %s%s.", t.jobs(t.Jobs), plural(len(t.Jobs), "", " in turn"))
+		return fmt.Sprintf("A backfill cycle begins: it wipes its plan clean and takes %s%s.", t.jobs(t.Jobs), text.Plural(len(t.Jobs), "", " in turn"))
 	},
 	cause.NoRoom: func(t telling) string {
 		return fmt.Sprintf("%s does not fit %s: %s.", t.who(), t.when(t.At), t.obstacles())
@@ -136,7 +137,7 @@ var slurmBackfillPhrases = phrasebook{
 		return fmt.Sprintf("The cycle stops at %s=%d%s.", t.Name, t.Want, t.unreached())
 	},
 	cause.CyclePauses: func(t telling) string {
-		return fmt.Sprintf("After %g s of work the cycle pauses to let commands through, with %s still to look at.", float64(t.Want)/1000, count(len(t.Jobs), "job"))
+		return fmt.Sprintf("After %g s of work the cycle pauses to let commands through, with %s still to look at.", float64(t.Want)/1000, text.Count(len(t.Jobs), "job"))
 	},
 	cause.CycleGoesOn: func(t telling) string {
 		if t.Name != "" {
@@ -151,7 +152,7 @@ var slurmBackfillPhrases = phrasebook{
 		if t.job().State != sim.Pending {
 			return fmt.Sprintf("What-if: the last cycle stopped at %s, which has left the queue, so this one skips every job.", t.who())
 		}
-		return fmt.Sprintf("What-if: the cycle resumes after %s, so nothing is kept for the %s up to there.", t.who(), count(len(t.Jobs), "job"))
+		return fmt.Sprintf("What-if: the cycle resumes after %s, so nothing is kept for the %s up to there.", t.who(), text.Count(len(t.Jobs), "job"))
 	},
 }
 
@@ -211,10 +212,10 @@ func (t telling) hetjobWaits() string {
 		return sentence + "."
 	case t.w.Jobs[held[0].jobs[0]].Leader == t.job().Leader:
 		return fmt.Sprintf("%s; yet the promises to %s stand, so %s %s kept for nothing.",
-			sentence, t.jobs(held[0].jobs), t.nodes(held[0].Nodes), plural(len(held[0].Nodes), "was", "were"))
+			sentence, t.jobs(held[0].jobs), t.nodes(held[0].Nodes), text.Plural(len(held[0].Nodes), "was", "were"))
 	}
 	return fmt.Sprintf("%s: %s %s idle only because %s promised to %s, which cannot start either.", sentence, t.nodes(held[0].Nodes),
-		plural(len(held[0].Nodes), "stays", "stay"), plural(len(held[0].Nodes), "it is", "they are"), t.jobs(held[0].jobs))
+		text.Plural(len(held[0].Nodes), "stays", "stay"), text.Plural(len(held[0].Nodes), "it is", "they are"), t.jobs(held[0].jobs))
 }
 
 func (t telling) requeued(how string) string {
@@ -222,12 +223,14 @@ func (t telling) requeued(how string) string {
 }
 
 // nodesAre is "n1 is" or "n1 and n2 are".
-func (t telling) nodesAre() string { return t.nodes(t.Nodes) + plural(len(t.Nodes), " is", " are") }
+func (t telling) nodesAre() string {
+	return t.nodes(t.Nodes) + text.Plural(len(t.Nodes), " is", " are")
+}
 
-// some is count, but with "no" for 0.
+// some is text.Count, but with "no" for 0.
 func some(n int64, noun string) string {
 	if n == 0 {
 		return "no " + noun
 	}
-	return count(n, noun)
+	return text.Count(n, noun)
 }

@@ -5,6 +5,7 @@ import (
 
 	"whywait/core/internal/clock"
 	"whywait/core/internal/sim"
+	"whywait/core/internal/text"
 	"whywait/core/internal/textbook"
 )
 
@@ -27,7 +28,7 @@ var textbookPhrases = phrasebook{
 		if t.By == sim.Main {
 			place = " is first in line, but must wait"
 		}
-		return fmt.Sprintf("%s%s: it needs %s, with %s.", t.who(), place, count(t.Want, "processor"), idle(t.Have))
+		return fmt.Sprintf("%s%s: it needs %s, with %s.", t.who(), place, text.Count(t.Want, "processor"), idle(t.Have))
 	},
 	textbook.PassEnds: func(t telling) string {
 		switch {
@@ -48,7 +49,7 @@ var textbookPhrases = phrasebook{
 			over = fmt.Sprint(t.Have)
 		}
 		return fmt.Sprintf("By the running jobs' limits, %s will have its %s at %s, with %s left over, so it is promised that start.",
-			t.who(), count(t.job().CPUs, "processor"), t.at(t.At), over)
+			t.who(), text.Count(t.job().CPUs, "processor"), t.at(t.At), over)
 	},
 	textbook.EndsInTime: func(t telling) string {
 		return fmt.Sprintf("%s slips ahead onto %s, since it will be gone by %s, in time for %s.", t.who(), t.nodes(t.Nodes), t.at(t.Until), t.promised())
@@ -61,7 +62,7 @@ var textbookPhrases = phrasebook{
 			t.who(), t.at(t.Until), t.named(t.Blockers[0].Job), t.at(t.Blockers[0].From))
 	},
 	textbook.BackfillEnds: func(t telling) string {
-		return fmt.Sprintf("Backfill ends, with %s waiting and %s.", count(t.Want, "job"), idle(t.Have))
+		return fmt.Sprintf("Backfill ends, with %s waiting and %s.", text.Count(t.Want, "job"), idle(t.Have))
 	},
 
 	textbook.SlotSought: func(t telling) string {
@@ -72,7 +73,7 @@ var textbookPhrases = phrasebook{
 	},
 	textbook.SlotGiven: func(t telling) string {
 		if t.At <= t.w.Now {
-			return fmt.Sprintf("%s has a slot at once: %s can be spared until %s.", t.who(), count(t.job().CPUs, "processor"), t.at(t.Until))
+			return fmt.Sprintf("%s has a slot at once: %s can be spared until %s.", t.who(), text.Count(t.job().CPUs, "processor"), t.at(t.Until))
 		}
 		return fmt.Sprintf("%s is promised a start at %s, the first time that there is room for %s.", t.who(), t.at(t.At), t.procsWanted())
 	},
@@ -92,7 +93,7 @@ var textbookPhrases = phrasebook{
 		if t.Want == 0 {
 			return "The queue is empty."
 		}
-		return fmt.Sprintf("That leaves %s waiting, %s a promised start, and %s.", count(t.Want, "job"), plural(t.Want, "with", "each with"), idle(t.Have))
+		return fmt.Sprintf("That leaves %s waiting, %s a promised start, and %s.", text.Count(t.Want, "job"), text.Plural(t.Want, "with", "each with"), idle(t.Have))
 	},
 }
 
@@ -100,7 +101,7 @@ func idle(processors int64) string {
 	if processors == 0 {
 		return "no processor idle"
 	}
-	return count(processors, "processor") + " idle"
+	return text.Count(processors, "processor") + " idle"
 }
 
 // promised names the one job that EASY protects.

@@ -8,6 +8,7 @@ import (
 	"whywait/core/internal/clock"
 	"whywait/core/internal/cluster"
 	"whywait/core/internal/sim"
+	"whywait/core/internal/text"
 )
 
 // mostNamed is how many things a sentence lists before it counts the rest.
@@ -37,22 +38,22 @@ func (t telling) jobs(jobs []int) string {
 	for i, job := range jobs {
 		ids[i] = t.w.Jobs[job].ID
 	}
-	return "jobs " + listed(ids, mostNamed+2)
+	return "jobs " + Listed(ids, mostNamed+2)
 }
 
 // nodes names a few nodes one by one, and more as a host list or a count.
 func (t telling) nodes(nodes []int) string {
 	nodes = slices.Compact(slices.Sorted(slices.Values(nodes)))
 	if len(nodes) <= mostNamed {
-		return listed(cluster.Names(t.w.Nodes, nodes), mostNamed)
+		return Listed(cluster.Names(t.w.Nodes, nodes), mostNamed)
 	}
 	if len(nodes) == len(t.w.Nodes) {
-		return "all " + count(len(nodes), "node")
+		return "all " + text.Count(len(nodes), "node")
 	}
 	if list := t.w.HostList(nodes); len(list) <= 24 {
 		return list
 	}
-	return count(len(nodes), "node")
+	return text.Count(len(nodes), "node")
 }
 
 // at is the wall clock at a moment.
@@ -75,29 +76,17 @@ func (t telling) request(job *sim.Job) string {
 }
 
 func (t telling) size(job *sim.Job) string {
-	switch nodes := count(job.NodeCount, "node"); {
+	switch nodes := text.Count(job.NodeCount, "node"); {
 	case job.Whole:
 		return nodes
 	case job.NodeCount > 1:
-		return count(job.CPUs, "CPU") + " on " + nodes
+		return text.Count(job.CPUs, "CPU") + " on " + nodes
 	}
-	return count(job.CPUs, "CPU")
+	return text.Count(job.CPUs, "CPU")
 }
 
-// count is "1 node" or "3 nodes".
-func count[N int | int64](n N, noun string) string {
-	return fmt.Sprintf("%d %s", n, plural(n, noun, noun+"s"))
-}
-
-func plural[N int | int64](n N, one, many string) string {
-	if n == 1 {
-		return one
-	}
-	return many
-}
-
-// listed is "a, b and c", or "a, b and 7 more" if there are more than most.
-func listed(items []string, most int) string {
+// Listed is "a, b and c", or "a, b and 7 more" if there are more than most.
+func Listed(items []string, most int) string {
 	if len(items) > most {
 		items = append(items[:most-1:most-1], fmt.Sprintf("%d more", len(items)-most+1))
 	}
@@ -107,8 +96,8 @@ func listed(items []string, most int) string {
 	return strings.Join(items, "")
 }
 
-// capital begins a sentence, which must not itself begin with a user's or a node's name.
-func capital(sentence string) string {
+// Capital begins a sentence, which must not itself begin with a user's or a node's name.
+func Capital(sentence string) string {
 	if sentence == "" {
 		return ""
 	}

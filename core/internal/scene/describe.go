@@ -7,13 +7,14 @@ import (
 	"whywait/core/internal/clock"
 	"whywait/core/internal/cluster"
 	"whywait/core/internal/sim"
+	"whywait/core/internal/text"
 )
 
 const maxDescribed = 20
 
 // describe says in words what the picture shows of the present and the future.
 func describe(w *sim.World) string {
-	parts := []string{fmt.Sprintf("%s by time, at %s.", count(len(w.Nodes), "node"), w.Calendar.Say(w.Now, w.Now))}
+	parts := []string{fmt.Sprintf("%s by time, at %s.", text.Count(len(w.Nodes), "node"), w.Calendar.Say(w.Now, w.Now))}
 	omitted := 0
 	add := func(what string, nodes []int, from, until clock.Time) {
 		if until <= w.Now {

@@ -9,6 +9,7 @@ import (
 	"whywait/core/internal/cluster"
 	"whywait/core/internal/order"
 	"whywait/core/internal/sim"
+	"whywait/core/internal/text"
 )
 
 // group is the nodes that belong to the same partitions. Its rows lie together, under a heading.
@@ -77,7 +78,7 @@ func (d *drawing) headings() {
 		for _, node := range g.nodes {
 			busy, all = busy+inUse[node], all+d.world.Nodes[node].CPUs
 		}
-		bold, size := d.theme.strong(), count(len(g.nodes), "node")
+		bold, size := d.theme.strong(), text.Count(len(g.nodes), "node")
 		name := fitting(p.w, bold, g.name, fmt.Sprintf("%.24s…", g.name))
 		x := p.x + textWidth(name, bold) + 8
 		facts := fitting(p.right()-x, d.theme.small(), fmt.Sprintf("%s, %d%% of CPUs in use", size, 100*min(busy, all)/max(all, 1)), size)

@@ -1,11 +1,11 @@
 package scene
 
 import (
-	"fmt"
 	"slices"
 
 	"whywait/core/internal/clock"
 	"whywait/core/internal/sim"
+	"whywait/core/internal/text"
 	"whywait/core/shape"
 )
 
@@ -118,14 +118,7 @@ func (d *drawing) cross(key uint32, area rect) {
 // wants says what a job asks for.
 func wants(job *sim.Job) string {
 	if job.Limit >= clock.Never {
-		return count(job.NodeCount, "node") + ", no limit"
+		return text.Count(job.NodeCount, "node") + ", no limit"
 	}
-	return count(job.NodeCount, "node") + " for " + job.Limit.Words()
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
+	return text.Count(job.NodeCount, "node") + " for " + job.Limit.Words()
 }

@@ -16,10 +16,15 @@ func ShellWord(word string) string {
 
 // Count is "1 node" or "3 nodes".
 func Count[N int | int64](n N, noun string) string {
-	if n != 1 {
-		noun += "s"
+	return fmt.Sprintf("%d %s", n, Plural(n, noun, noun+"s"))
+}
+
+// Plural is the form of a word that goes with a number.
+func Plural[N int | int64](n N, one, many string) string {
+	if n == 1 {
+		return one
 	}
-	return fmt.Sprintf("%d %s", n, noun)
+	return many
 }
 
 // Megabytes writes a size of memory for a sentence.
