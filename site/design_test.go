@@ -227,7 +227,7 @@ func TestWhateverIsOpenedLeavesSavedWorkAlone(t *testing.T) {
 	d.Visit(basics)
 	d.Settle()
 	d.Do(chromedp.Click(chromedp.CSS("[name=edit]")))
-	d.Await(`document.querySelector(".forms li")`)
+	d.Until(`document.querySelector(".forms li")`)
 	d.Settle()
 	assert.Equal(t, builtIn("backfill-basics"), d.text())
 	d.Click(in("jobs", "add"))

@@ -40,7 +40,7 @@ func TestALessonIsFinishedByKeyboardAlone(t *testing.T) {
 		t.Helper()
 		tabTo(t, tab, text)
 		tab.Do(chromedp.KeyEvent(kb.Enter))
-		tab.Await(`document.querySelector("[data-step]")`)
+		tab.Until(`document.querySelector("[data-step]")`)
 		atStep(tab, step)
 	}
 	turn := func(step int) {

@@ -117,7 +117,7 @@ func TestBackAndForwardReturnToMomentsAndScenarios(t *testing.T) {
 	tab.Settle()
 	goTo := func(script, place string) {
 		browser.Eval[bool](tab, "%s, true", script)
-		tab.Await(fmt.Sprintf(`document.querySelector(".place").textContent.startsWith(%q)`, place))
+		tab.Until(fmt.Sprintf(`document.querySelector(".place")?.textContent.startsWith(%q)`, place))
 	}
 	tab.Click("[name=in]")
 	tab.Until(`location.hash.includes("zoom")`)

@@ -112,7 +112,7 @@ func TestLookUpAReasonAndSeeItHappen(t *testing.T) {
 
 	tab.Type(".lookup textarea", "4711 batch <b>x</b> ana PD 0:00 2 (qosmaxcpuperuserlimit)")
 	tab.Do(chromedp.KeyEvent(kb.Enter))
-	tab.Await(`location.pathname.endsWith("/reasons/QOSMaxCpuPerUserLimit/") && document.querySelector("` + explained + `")`)
+	tab.Until(`location.pathname.endsWith("/reasons/QOSMaxCpuPerUserLimit/") && document.querySelector("` + explained + `")`)
 	assert.Equal(t, "QOSMaxCpuPerUserLimit", tab.Text(`.queue [data-job="2"] td:last-child`))
 	assert.Contains(t, tab.Text(".why .gist"), "allows each user 4 CPUs at a time")
 }

@@ -3,6 +3,7 @@ package browser
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"image"
 	"image/png"
@@ -11,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto"
 	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/require"
 )
@@ -45,12 +47,24 @@ func (tab *Tab) Wait(selector string) {
 	tab.Until(fmt.Sprintf("document.querySelector(%q)", selector))
 }
 
-// Until returns once a JavaScript expression is true.
+// Until returns once a JavaScript expression is true, in this document or in one that replaces it.
 func (tab *Tab) Until(expression string) {
 	tab.t.Helper()
-	err := chromedp.Do(tab.ctx, chromedp.Poll[chromedp.Void]("Boolean("+expression+")",
-		chromedp.WithPollingInterval(10*time.Millisecond), chromedp.WithPollingTimeout(tab.patience/2)))
-	require.NoError(tab.t, err, "waiting for %s", expression)
+	ctx, cancel := context.WithTimeout(tab.ctx, tab.patience/2)
+	defer cancel()
+	poll := chromedp.Evaluate[bool](`(async () => {
+		while (!(`+expression+`)) await new Promise((resolve) => setTimeout(resolve, 10));
+		return true;
+	})()`, chromedp.EvalAwaitPromise)
+	for {
+		// The protocol's own errors mean that the document has gone.
+		_, err := chromedp.Run(ctx, poll)
+		if _, gone := errors.AsType[*cdproto.Error](err); !gone {
+			require.NoError(tab.t, err, "waiting for %s", expression)
+			return
+		}
+		time.Sleep(10 * time.Millisecond)
+	}
 }
 
 // Settle returns once the engine has answered all that was asked, and the picture has come to rest.

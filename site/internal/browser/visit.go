@@ -57,15 +57,6 @@ func (tab *Tab) Reload() {
 	tab.Do(chromedp.Reload())
 }
 
-// Await is Until for a wait during which the tab goes to another document.
-func (tab *Tab) Await(expression string) {
-	tab.t.Helper()
-	require.Eventually(tab.t, func() bool {
-		holds, err := chromedp.Run(tab.ctx, chromedp.Evaluate[bool]("Boolean("+expression+")"))
-		return err == nil && holds
-	}, patience/2, 20*time.Millisecond, "waiting for %s", expression)
-}
-
 // Value is that of a field.
 func (tab *Tab) Value(selector string) string {
 	tab.t.Helper()
