@@ -86,7 +86,7 @@ func pack(name string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if module, err = wasm.JoinData(module); err != nil {
+	if module, err = wasm.Shrink(module); err != nil {
 		return nil, fmt.Errorf("%s: %w", filepath.Base(name), err)
 	}
 	var packed bytes.Buffer

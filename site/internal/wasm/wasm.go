@@ -1,4 +1,4 @@
-// Package wasm rewrites a WebAssembly module so that it gzips better, and does just what it did.
+// Package wasm rewrites a WebAssembly module from Go's linker so that it gzips better, and computes just what it did.
 package wasm
 
 import (
@@ -20,9 +20,9 @@ const (
 
 var errForm = errors.New("this is not a WebAssembly module as Go writes them")
 
-// JoinData gives the module one data segment. Go's linker leaves out runs of zeros by writing up to
-// 100,000 of them, and their addresses cost gzip far more than the zeros would.
-func JoinData(module []byte) ([]byte, error) {
+// Shrink gives the module one data segment, and strips its line numbers. Go's linker leaves out runs of
+// zeros by writing up to 100,000 segments, and their addresses cost gzip far more than the zeros would.
+func Shrink(module []byte) ([]byte, error) {
 	r := &reader{rest: module}
 	r.expect(header)
 	out := []byte(header)
@@ -53,6 +53,7 @@ func join(section []byte) ([]byte, error) {
 		memory = append(memory, make([]byte, max(address+len(data)-len(memory), 0))...)
 		copy(memory[address:], data)
 	}
+	stripLines(memory)
 	return appendSized([]byte("\x01"+segmentStart+"\x00"+segmentAt), memory), r.err
 }
 

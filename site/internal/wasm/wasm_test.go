@@ -15,7 +15,7 @@ const (
 )
 
 func TestSegmentsAreJoinedAndTheRestStays(t *testing.T) {
-	joined, err := JoinData([]byte(header + memory + scattered + custom))
+	joined, err := Shrink([]byte(header + memory + scattered + custom))
 	require.NoError(t, err)
 	assert.Equal(t, header+memory+"\x0b\x0e\x01\x00\x41\x00\x0b\x08"+"\x00\x00ab\x00\x00\x00c"+custom, string(joined))
 }
@@ -27,7 +27,7 @@ func TestWhatCannotBeJoinedIsRefused(t *testing.T) {
 		"passive segment": header + "\x0b\x04\x01\x01\x01a",
 		"counted":         header + "\x0c\x01\x02" + scattered,
 	} {
-		_, err := JoinData([]byte(module))
+		_, err := Shrink([]byte(module))
 		assert.ErrorIs(t, err, errForm, name)
 	}
 }

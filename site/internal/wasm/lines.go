@@ -1,0 +1,145 @@
+package wasm
+
+import (
+	"bytes"
+	"encoding/binary"
+	"maps"
+	"slices"
+)
+
+// The layout of Go's table of functions, as the runtime's pcHeader and _func declare it. Go changes
+// the magic number when it changes the layout.
+const tableMagic = "\xf1\xff\xff\xff\x00\x00\x01\x08"
+
+type tableHeader struct {
+	Magic, Count, _, _               uint64
+	Names, Files, _, PCTables, Funcs uint64 // where each part begins, from the header
+}
+
+// Offsets within a function's record. Its lists of pcdata and of funcdata follow one another at the end.
+const (
+	name, pcSP, pcFile, pcLine, pcDataCount, unit, startLine, funcDataCount, lists = 4, 16, 20, 24, 28, 32, 36, 43, 44
+
+	noFuncData = 1<<32 - 1
+)
+
+// What only a stack trace reads, by its index in internal/abi: inlined calls and the values of
+// arguments. Also the points unsafe for preemption by a signal, which WebAssembly does not have.
+var (
+	unneededPCData   = map[int]bool{0: true, 2: true, 3: true}
+	unneededFuncData = map[int]bool{3: true, 5: true, 6: true}
+)
+
+var le = binary.LittleEndian
+
+// stripLines leaves a program's stack traces only the names of the functions, which the linker has no
+// flag for. The tables of a Go whose layout is unknown stay as they are.
+func stripLines(memory []byte) {
+	if bytes.Count(memory, []byte(tableMagic)) != 1 {
+		return
+	}
+	start := bytes.Index(memory, []byte(tableMagic))
+	table := memory[start:]
+	var h tableHeader
+	if _, err := binary.Decode(table, le, &h); err != nil {
+		return
+	}
+	s := stripper{
+		names:    pool{old: table[h.Names:h.Files], first: firstName, moved: map[uint32]uint32{}},
+		pcTables: pool{old: table[h.PCTables:h.Funcs], first: firstPCTable, moved: map[uint32]uint32{0: 0}, kept: []byte{0}}, // 0 is none
+		needed:   map[uint32]bool{},
+	}
+	s.names.keep(make([]byte, 4)) // offset 0 reads as no name
+	end := 0
+	for i := range h.Count {
+		at := start + int(h.Funcs) + int(le.Uint32(table[h.Funcs+8*i+4:]))
+		end = at + s.strip(memory[at:])
+	}
+	clear(table[h.Names:h.Funcs])
+	copy(s.names.old, s.names.kept)
+	copy(s.pcTables.old, s.pcTables.kept)
+
+	// The funcdata comes next. If that is so, the runtime holds its address.
+	if next := (end + 7) &^ 7; bytes.Contains(memory[next:], le.AppendUint64(nil, uint64(next))) {
+		s.clearUnneeded(memory[next:])
+	}
+}
+
+type stripper struct {
+	names, pcTables pool
+	needed          map[uint32]bool // all the funcdata, by offset
+}
+
+// strip rewrites a function's record, and gives its length.
+func (s *stripper) strip(record []byte) int {
+	for _, field := range []int{pcFile, pcLine, unit, startLine} {
+		le.PutUint32(record[field:], 0)
+	}
+	s.names.keep(record[name:])
+	s.pcTables.keep(record[pcSP:])
+	at := lists
+	for i := range int(le.Uint32(record[pcDataCount:])) {
+		if unneededPCData[i] {
+			le.PutUint32(record[at:], 0)
+		}
+		s.pcTables.keep(record[at:])
+		at += 4
+	}
+	for i := range int(record[funcDataCount]) {
+		if offset := le.Uint32(record[at:]); offset != noFuncData {
+			s.needed[offset] = s.needed[offset] || !unneededFuncData[i]
+		}
+		if unneededFuncData[i] {
+			le.PutUint32(record[at:], noFuncData)
+		}
+		at += 4
+	}
+	return at
+}
+
+func (s *stripper) clearUnneeded(funcData []byte) {
+	offsets := slices.Sorted(maps.Keys(s.needed))
+	for i := 1; i < len(offsets); i++ {
+		if !s.needed[offsets[i-1]] {
+			clear(funcData[offsets[i-1]:offsets[i]])
+		}
+	}
+}
+
+// A pool holds items that records share, and refer to by offset.
+type pool struct {
+	old, kept []byte
+	first     func([]byte) []byte // what to keep of the item at the start
+	moved     map[uint32]uint32
+}
+
+// keep carries over the item whose offset is in the field, and corrects the field.
+func (p *pool) keep(field []byte) {
+	from := le.Uint32(field)
+	if _, known := p.moved[from]; !known {
+		p.moved[from] = uint32(len(p.kept))
+		p.kept = append(p.kept, p.first(p.old[from:])...)
+	}
+	le.PutUint32(field, p.moved[from])
+}
+
+// firstName ends with a zero. It leaves out type arguments, as a stack trace does.
+func firstName(data []byte) []byte {
+	whole := data[:bytes.IndexByte(data, 0)+1]
+	if open, end := bytes.IndexByte(whole, '['), bytes.LastIndexByte(whole, ']'); 0 <= open && open < end {
+		return slices.Concat(whole[:open+1], whole[end:])
+	}
+	return whole
+}
+
+// firstPCTable is one or more pairs of varints, and the zero that ends them.
+func firstPCTable(data []byte) []byte {
+	end := 0
+	for end == 0 || data[end] != 0 {
+		for range 2 {
+			_, width := binary.Uvarint(data[end:])
+			end += width
+		}
+	}
+	return data[:end+1]
+}
