@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"compress/gzip"
 	"errors"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -50,6 +51,12 @@ func firstVisit(t testing.TB, offline bool) []string {
 
 func TestALessonDownloadsUnderFiveMegabytes(t *testing.T) {
 	assert.Less(t, gzipped(t, firstVisit(t, true)...), 5_000_000)
+}
+
+func TestTheEngineIsWithinItsSize(t *testing.T) {
+	names := slices.Collect(maps.Keys(browser.Site(t)))
+	engine := slices.IndexFunc(names, func(name string) bool { return path.Base(name) == "engine.wasm.gz" })
+	assert.LessOrEqual(t, gzipped(t, names[engine]), 2_200_000)
 }
 
 func BenchmarkDownload(b *testing.B) {

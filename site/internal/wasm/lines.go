@@ -23,11 +23,11 @@ const (
 	noFuncData = 1<<32 - 1
 )
 
-// What only a stack trace reads, by its index in internal/abi: inlined calls and the values of
+// What only traces read, by its index in internal/abi: inlined calls, wrappers and the values of
 // arguments. Also the points unsafe for preemption by a signal, which WebAssembly does not have.
 var (
 	unneededPCData   = map[int]bool{0: true, 2: true, 3: true}
-	unneededFuncData = map[int]bool{3: true, 5: true, 6: true}
+	unneededFuncData = map[int]bool{3: true, 5: true, 6: true, 7: true}
 )
 
 var le = binary.LittleEndian
