@@ -95,15 +95,3 @@ func knobOf(l *lesson.Lesson, index int) knob {
 	}
 	return k
 }
-
-// rehearse checks the whole lesson in the file, and gives the number of its steps.
-func rehearse(c *call, _ struct{}) (int, error) {
-	l, err := c.lesson()
-	if err != nil {
-		return 0, err
-	}
-	rehearsals, err := l.Rehearse()
-	return len(rehearsals), err
-}
-
-func glossary(*call, struct{}) ([]lesson.Term, error) { return lesson.Glossary, nil }

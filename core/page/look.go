@@ -2,7 +2,6 @@ package page
 
 import (
 	"fmt"
-	"reflect"
 	"slices"
 
 	"whywait/core/internal/clock"
@@ -91,26 +90,33 @@ func look(c *call, g gaze) (*sight, error) {
 
 // drawn is the last scene. Pointing, zooming and scrolling the queue all begin by asking for it again.
 type drawn struct {
-	world   *sim.World // each moment has its own
-	options scene.Options
-	scene   *scene.Scene
+	world *sim.World // each moment has its own
+	view  scene.View
+	gaze  gaze // without what makes no other difference to a scene
+	scene *scene.Scene
 }
 
 func (r *run) draw(g gaze) (sim.Frame, *scene.Scene) {
 	frame := r.frame(g.Moment.in(r))
-	if options := r.options(frame, g); frame.World != r.drawn.world || !reflect.DeepEqual(options, r.drawn.options) {
-		r.drawn = drawn{frame.World, options, scene.Draw(frame, options)}
+	wanted := drawn{frame.World, r.view(frame, g), g, r.drawn.scene}
+	wanted.gaze.Moment, wanted.gaze.Zoom, wanted.gaze.SVG, wanted.gaze.Rows = moment{}, nil, false, rowsArgs{}
+	if wanted != r.drawn {
+		wanted.scene = scene.Draw(frame, r.options(frame, g))
+		r.drawn = wanted
 	}
 	return frame, r.drawn.scene
 }
 
-func (r *run) options(frame sim.Frame, g gaze) scene.Options {
-	view := r.framing.At(frame)
+func (r *run) view(frame sim.Frame, g gaze) scene.View {
 	if g.Zoom != nil {
-		view = *g.Zoom
+		return *g.Zoom
 	}
+	return r.framing.At(frame)
+}
+
+func (r *run) options(frame sim.Frame, g gaze) scene.Options {
 	return scene.Options{
-		Width: max(g.Width, 200), MaxHeight: g.Height, View: view, Dark: g.Dark, NoLegend: g.NoLegend, Selected: find(frame.World, g.Selected),
+		Width: max(g.Width, 200), MaxHeight: g.Height, View: r.view(frame, g), Dark: g.Dark, NoLegend: g.NoLegend, Selected: find(frame.World, g.Selected),
 		Blocked: r.inTheWay(frame.World, g),
 	}
 }

@@ -19,7 +19,7 @@ type Session struct {
 	loading map[string]*run
 }
 
-// handlers has one entry for each value of a request's "op". design.go adds the designer's.
+// handlers has one entry for each value of a request's "op". design.go and generator.go add theirs.
 var handlers = map[string]handler{
 	"open":   handle(open),
 	"extend": handle(extend),
@@ -45,9 +45,7 @@ var handlers = map[string]handler{
 	"find":  handle(findJobs),
 	"waits": handle(waits),
 
-	"lesson":   handle(lessonStep),
-	"rehearse": handle(rehearse),
-	"glossary": handle(glossary),
+	"lesson": handle(lessonStep),
 }
 
 // call is one request in hand.

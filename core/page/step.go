@@ -57,10 +57,7 @@ func play(c *call, args stepArgs) (*sight, error) {
 		return nil, err
 	}
 	from := args.Moment.in(r)
-	view := r.framing.At(r.frame(from))
-	if args.Zoom != nil {
-		view = *args.Zoom
-	}
+	view := r.view(r.frame(from), args.gaze)
 	stride := max(clock.Time(args.Speed*view.Span/max(view.Magnify, 1)/glidesAcross), 1)
 	to, ok := r.news(from, grain)
 	if !ok || to.Time > from.Time+stride {

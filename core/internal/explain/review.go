@@ -121,7 +121,7 @@ func (r *Review) dossier(job *sim.Job) *dossier {
 		}
 		p := part{component, slices.Concat(diagnosis.Steps, steps)}
 		if component.Index == job.Index {
-			d.Diagnosis, d.parts = diagnosis, slices.Insert(d.parts, 0, p)
+			d.Diagnosis, d.parts = diagnosis, append([]part{p}, d.parts...)
 		} else {
 			d.parts = append(d.parts, p)
 		}

@@ -58,7 +58,9 @@ func (l *Lesson) ways(step *scenario.LessonStep) ([]scenario.Positions, error) {
 		for _, way := range ways {
 			for choice := range l.Controls[control].Choices {
 				if choice != way[control] {
-					ways = append(ways, slices.Replace(slices.Clone(way), control, control+1, choice))
+					turned := slices.Clone(way)
+					turned[control] = choice
+					ways = append(ways, turned)
 				}
 			}
 		}

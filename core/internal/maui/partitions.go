@@ -113,7 +113,7 @@ func (c *config) partitionsFor(policies [kinds]policy, asked string) (allowed []
 		switch {
 		case !granted || slices.ContainsFunc(policies[:], bars) || (asked != "" && !slices.Contains(list(asked), partition.name)):
 		case i == home:
-			allowed = slices.Insert(allowed, 0, i)
+			allowed = append([]int{i}, allowed...)
 		default:
 			allowed = append(allowed, i)
 		}

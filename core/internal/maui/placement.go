@@ -7,6 +7,7 @@ import (
 	"whywait/core/internal/clock"
 	"whywait/core/internal/cluster"
 	"whywait/core/internal/maui/torque"
+	"whywait/core/internal/order"
 )
 
 // offer is how many processors a node has for a job.
@@ -127,7 +128,7 @@ func (s *Scheduler) take(j *job, offers []offer) []cluster.Share {
 			shares = append(shares, cluster.Share{Node: offers[i].node, CPUs: procs})
 		}
 	}
-	slices.SortFunc(shares, func(a, b cluster.Share) int { return a.Node - b.Node })
+	order.Stable(shares, func(a, b cluster.Share) int { return a.Node - b.Node })
 	return shares
 }
 

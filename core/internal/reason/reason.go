@@ -54,7 +54,7 @@ var All = sync.OnceValue(func() []Reason {
 		panic(err)
 	}
 	maui := slices.IndexFunc(entries, func(e entry) bool { return e.Scheduler == "maui" })
-	entries = slices.Insert(entries, maui, limits()...)
+	entries = slices.Concat(entries[:maui], limits(), entries[maui:])
 	all := make([]Reason, len(entries))
 	for i, e := range entries {
 		e.Scheduler = cmp.Or(e.Scheduler, "slurm")

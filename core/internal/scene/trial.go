@@ -69,7 +69,7 @@ func (d *drawing) beside(ghost rect, width float64) (x, y float64) {
 	y = ghost.bottom() - min(d.plot.row, ghost.h)/2
 	places := []float64{ghost.x - width + 2, ghost.right() - 2}
 	if ghost.w > width+20 {
-		places = slices.Insert(places, 0, ghost.x+10)
+		places = append([]float64{ghost.x + 10}, places...)
 	}
 	for _, x := range places {
 		if d.clear(rect{x, y - 10, width, 20}.inset(3, 0)) {

@@ -6,6 +6,7 @@ import (
 
 	"whywait/core/internal/clock"
 	"whywait/core/internal/cluster"
+	"whywait/core/internal/order"
 	"whywait/core/internal/sim"
 )
 
@@ -27,7 +28,7 @@ func takeNodes(free []int, nodes []cluster.Node, procs int, fromLast bool) []clu
 			}
 		}
 	}
-	slices.SortFunc(shares, func(a, b cluster.Share) int { return a.Node - b.Node })
+	order.Stable(shares, func(a, b cluster.Share) int { return a.Node - b.Node })
 	return shares
 }
 
