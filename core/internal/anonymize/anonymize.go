@@ -3,6 +3,7 @@
 package anonymize
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
 	"unicode"
@@ -10,6 +11,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"whywait/core/internal/scenario"
+	"whywait/core/internal/schedulers"
 	"whywait/core/internal/text"
 )
 
@@ -51,7 +53,22 @@ func Scenario(data []byte) ([]byte, error) {
 	// The first walk only learns the names, which prose and QOS may mention before they are defined.
 	m.walk(root, "", false)
 	m.walk(root, "", true)
-	return yaml.Dump(root, yaml.WithIndent(2), yaml.WithCompactSeqIndent(false), yaml.WithLineWidth(-1), yaml.WithUnicode(true))
+	anonymous, err := yaml.Dump(root, yaml.WithIndent(2), yaml.WithCompactSeqIndent(false), yaml.WithLineWidth(-1), yaml.WithUnicode(true))
+	if err != nil {
+		return nil, err
+	}
+	if err := opens(anonymous); err != nil && opens(data) == nil {
+		return nil, fmt.Errorf("the scenario cannot be anonymized, since it would then be refused (%w)", err)
+	}
+	return anonymous, nil
+}
+
+func opens(data []byte) error {
+	file, err := scenario.Parse(data)
+	if err == nil {
+		_, err = schedulers.Start(file)
+	}
+	return err
 }
 
 func (m *masks) walk(n *yaml.Node, key string, write bool) {

@@ -100,7 +100,7 @@ func confLineAt(lines []line) (l confLine, taken int, bad *fault) {
 	first := lines[0].trimmed()
 	key, _, assigned := strings.Cut(first, "=")
 	key, l.at = strings.TrimSpace(key), lines[0].place
-	if words := strings.Fields(uncomment(first[:min(len(first), 512)])); len(words) == 2 && strings.EqualFold(words[0], "Include") && !strings.HasSuffix(words[1], ".") {
+	if words := strings.Fields(conf.Uncomment(first[:min(len(first), 512)])); len(words) == 2 && strings.EqualFold(words[0], "Include") && !strings.HasSuffix(words[1], ".") {
 		return confLine{pairs{{Key: "Include", Value: strings.Trim(words[1], `"`)}}, l.at}, 1, nil
 	}
 	if strings.HasPrefix(first, "{%") {
@@ -112,7 +112,7 @@ func confLineAt(lines []line) (l confLine, taken int, bad *fault) {
 	var whole strings.Builder
 	for continued := true; continued && taken < len(lines); taken++ {
 		var part string
-		part, continued = strings.CutSuffix(strings.TrimRight(uncomment(lines[taken].text), " \t"), `\`)
+		part, continued = strings.CutSuffix(strings.TrimRight(conf.Uncomment(lines[taken].text), " \t"), `\`)
 		whole.WriteString(part)
 	}
 	if s := whole.String(); strings.Contains(s, "{{") || strings.Contains(s, "<%") || strings.Contains(s, "${") {
@@ -142,9 +142,4 @@ func isProse(s string) bool {
 
 func unfilled(l line) *fault {
 	return l.errorf("%q is a template that has not been filled in. The output of scontrol show config, scontrol show node and scontrol show partition has the real values", l.trimmed())
-}
-
-func uncomment(s string) string {
-	s, _, _ = strings.Cut(strings.ReplaceAll(s, `\#`, "\x00"), "#")
-	return strings.ReplaceAll(s, "\x00", "#")
 }

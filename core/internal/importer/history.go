@@ -77,7 +77,7 @@ func (p *paste) addHistory(d *draft, jobs []*job) {
 
 func (p *paste) replay(d *draft, parts []*job) {
 	j := parts[0]
-	e := event{at: d.since(j.submitted), id: j.id.number, user: j.user}
+	e := event{from: &j.at, at: d.since(j.submitted), id: j.id.number, user: j.user}
 	words := options{"sbatch"}
 	for i, part := range parts {
 		if i > 0 {
@@ -109,6 +109,6 @@ func (p *paste) replay(d *draft, parts []*job) {
 		if len(parts) > 1 {
 			id = itoa(j.id.number)
 		}
-		d.add(event{at: d.since(max(j.ended, j.submitted)), user: j.user, do: "scancel " + id})
+		d.add(event{from: &j.at, at: d.since(max(j.ended, j.submitted)), user: j.user, do: "scancel " + id})
 	}
 }

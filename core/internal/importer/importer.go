@@ -3,6 +3,7 @@
 // Reading comes first: paste.go offers each line to the readers, which know their own kind of text
 // by its content and gather facts. Building follows: cluster.go writes the configuration, and
 // snapshot.go, history.go or submissions.go the jobs. Whatever is assumed on the way becomes a note.
+// Last, prove.go opens the result, so that no scenario is handed out which would then be refused.
 package importer
 
 import (
@@ -107,11 +108,15 @@ func Import(files []File) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := p.prove(d); err != nil {
+		return nil, err
+	}
 	for _, setback := range p.setbacks {
 		p.note(LeftOut, "%s", setback.note())
 	}
 	slices.SortStableFunc(p.notes, func(a, b Note) int { return slices.Index(noteKinds, a.Kind) - slices.Index(noteKinds, b.Kind) })
-	return &Result{d.write(p.notes), d.kind, p.read, p.notes}, nil
+	text, _ := d.write(p.notes)
+	return &Result{text, d.kind, p.read, p.notes}, nil
 }
 
 func (p *paste) build() (*draft, error) {

@@ -220,6 +220,27 @@ func TestNotesNameWhatWasMendedIgnoredAndNotModelled(t *testing.T) {
 	assert.NotContains(t, result.Scenario, "secret")
 }
 
+func TestAJobThatWouldNotOpenIsLeftOut(t *testing.T) {
+	const ran = "|bo|2026-02-02T08:20:00|2026-02-02T09:00:00|2026-02-02T09:30:00|01:00:00|1|8|COMPLETED\n"
+	for paste, want := range map[string]string{
+		smallHistory + "5_1" + ran:                              "another job already has the id 5",
+		smallHistory + "99999999" + ran:                         "id must be a whole number from 1 to the limit",
+		smallQueue + "13 DEFAULT x bo RUNNING 1:00 2:00 1 n3\n": "Invalid partition name",
+	} {
+		w := imported(t, smallConf, paste)
+		assert.Contains(t, notesOf(w), `Left out: line 4 of "file1", because `+want)
+		assert.Len(t, w.Jobs, 2)
+	}
+	_, err := Import(filesOf(smallConf, "JobID|User|Submit|Start|End|Timelimit|NNodes|NCPUS|State\n99999999"+ran))
+	assert.ErrorContains(t, err, "file1: line 2: id must be")
+}
+
+func TestAPartitionMayLookLikeAPath(t *testing.T) {
+	paste := strings.ReplaceAll(smallQueue, "batch", "/")
+	assert.Equal(t, "/", imported(t, smallConf, paste).Jobs[0].Partition)
+	checkImport(t, paste, smallConf)
+}
+
 func TestQmgrAsCommands(t *testing.T) {
 	w := imported(t, "wn1 np=4\nwn2\n", `#!/bin/sh
 qmgr -c "create queue q queue_type=execution"

@@ -7,8 +7,8 @@ import (
 
 	"whywait/core/internal/maui/torque"
 	"whywait/core/internal/scenario"
-	"whywait/core/internal/schedulers"
-	"whywait/core/internal/text"
+	"whywait/core/internal/sim"
+	"whywait/core/internal/slurm/conf"
 )
 
 // mauiFiles are the lines of maui.cfg, of Torque's nodes file and of qmgr.
@@ -39,7 +39,7 @@ func isQmgrLine(s string) bool {
 
 func (p *paste) readMaui(lines []line) (int, error) {
 	l := lines[0]
-	switch words := strings.Fields(uncomment(l.text)); {
+	switch words := strings.Fields(conf.Uncomment(l.text)); {
 	case len(words) < 2 || (p.table != nil && p.table.whole()):
 		return 0, nil
 	case isMauiKey(words[0]) || (len(words) == 2 && isMauiKey(strings.ToUpper(words[0])) && p.table == nil):
@@ -66,7 +66,7 @@ func (p *paste) readMauiConfig(lines []line) (taken int) {
 			return taken
 		case l.isRemark():
 		case i == 0 || continues || (isName(key) && len(key) > 3 && key == strings.ToUpper(key) && !strings.Contains(l.text, " np=")) || isMauiKey(strings.ToUpper(key)):
-			l.text = uncomment(l.text)
+			l.text = conf.Uncomment(l.text)
 			p.maui.config, taken = append(p.maui.config, l), i+1
 		default:
 			return taken
@@ -78,7 +78,7 @@ func (p *paste) readMauiConfig(lines []line) (taken int) {
 // claimBareNodes takes the lines of a nodes file that have no np=, which only their company tells from prose.
 func (p *paste) claimBareNodes() {
 	isNode := func(l line) bool {
-		words := strings.Fields(uncomment(l.text))
+		words := strings.Fields(conf.Uncomment(l.text))
 		return len(words) > 0 && strings.ContainsAny(words[0], "0123456789") && !startsWithDigit(words[0]) &&
 			!slices.ContainsFunc(words, func(word string) bool { return !isName(strings.NewReplacer("=", "", ":ts", "").Replace(word)) })
 	}
@@ -127,19 +127,16 @@ func (p *paste) buildMaui() (*draft, error) {
 	d := &draft{kind: Submissions, scheduler: "maui", config: textsOf(p.maui.config), nodes: textsOf(p.maui.nodes), queues: textsOf(p.maui.queues)}
 	p.addSubmissions(d, submissions)
 
-	// Only the scheduler knows which of its settings it does not model.
-	file, err := scenario.Parse([]byte(d.write(nil)))
-	if err != nil {
-		return nil, err
-	}
-	run, err := schedulers.Start(file)
-	if err != nil {
-		return nil, err
-	}
-	for _, note := range run.World.Notes {
-		p.note(NotModelled, "%s", note)
-	}
 	return d, nil
+}
+
+// noteMaui adds what only the scheduler knows: which of Maui's settings it does not model.
+func (p *paste) noteMaui(d *draft, w *sim.World) {
+	if d.scheduler == "maui" {
+		for _, note := range w.Notes {
+			p.note(NotModelled, "%s", note)
+		}
+	}
 }
 
 func textsOf(lines []line) []string {
@@ -152,14 +149,4 @@ func textsOf(lines []line) []string {
 
 func sourceOf(lines []line) scenario.Source {
 	return scenario.Source{Text: strings.Join(textsOf(lines), "\n"), Line: 1, Literal: true}
-}
-
-// placed gives an error in text that was put together the place from which its line came.
-func placed(err error, placeOf func(line int) place) error {
-	if at, ok := errors.AsType[*text.Error](err); ok && at.Line > 0 && placeOf(at.Line-1).number > 0 {
-		return placeOf(at.Line-1).errorf("%s", at.Cause)
-	} else if ok {
-		return errors.New(at.Cause)
-	}
-	return err
 }

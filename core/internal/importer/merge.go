@@ -5,11 +5,9 @@ import (
 	"strconv"
 	"strings"
 
+	"whywait/core/internal/scenario"
 	"whywait/core/internal/slurm/sbatch"
 )
-
-// maxJobs is the most jobs that are imported, counting each task.
-const maxJobs = 1_000_000
 
 // add files a record under each job that it is about.
 func (p *paste) add(r *record) {
@@ -21,8 +19,8 @@ func (p *paste) add(r *record) {
 		p.setback(r.at.errorf("%q is not a whole job id", cmp.Or(r.values[listedID], r.values[rawID])))
 		return
 	}
-	if len(p.order)+len(tasks) > maxJobs {
-		p.setback(r.at.errorf("the files are over the limit of %d jobs", maxJobs))
+	if len(p.order)+len(tasks) > scenario.MaxJobs {
+		p.setback(r.at.errorf("the files are over the limit of %d jobs", scenario.MaxJobs))
 		return
 	}
 	for _, id.task = range tasks {

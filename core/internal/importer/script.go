@@ -13,6 +13,7 @@ import (
 // script is the directives of a batch script that count.
 type script struct {
 	name       string
+	at         place
 	program    string // sbatch or qsub
 	directives []line
 	used       bool // by a typed command
@@ -49,7 +50,7 @@ func (p *paste) readScript(lines []line) (int, error) {
 		return 0, nil
 	}
 	lines = lines[:scriptLength(lines)]
-	s := &script{name: p.name, program: "sbatch"}
+	s := &script{name: p.name, at: lines[0].place, program: "sbatch"}
 	begins := func(marker string) bool {
 		return slices.ContainsFunc(lines, func(l line) bool { return strings.HasPrefix(l.trimmed(), marker) })
 	}

@@ -157,7 +157,7 @@ func (p *paste) addSnapshot(d *draft, jobs []*job) {
 		if most := throttles[e.job.id.number]; most > 0 && e.job.tasks != nil && e.job.state == pending {
 			id = fmt.Sprintf("%d_[%s%%%d]", e.job.id.number, formatTasks(e.job.tasks), most)
 		}
-		d.seen = append(d.seen, "id: "+scalar(id)+e.rest)
+		d.seen = append(d.seen, seenJob{"id: " + scalar(id) + e.rest, &e.job.at})
 	}
 }
 

@@ -31,7 +31,7 @@ func (p *paste) listSubmissions(program string) ([]*submission, error) {
 	for _, s := range scripts {
 		if !s.used {
 			lone++
-			all = append(all, &submission{args: []string{program, strings.TrimLeft(nameOf(s.name), "–—−“‘:") + map[bool]string{true: "script"}[s.name == "-"]}, script: s})
+			all = append(all, &submission{at: s.at, args: []string{program, strings.TrimLeft(nameOf(s.name), "–—−“‘:") + map[bool]string{true: "script"}[s.name == "-"]}, script: s})
 		}
 	}
 	if lone > 1 {
@@ -194,6 +194,6 @@ func (p *paste) addSubmissions(d *draft, submissions []*submission) {
 		if _, taken := p.records[jobID{s.id, absent, absent}]; taken {
 			continue
 		}
-		d.add(event{at: at, id: s.id, user: s.user, do: scenario.Command(s.args...), script: s.scriptText()})
+		d.add(event{from: &s.at, at: at, id: s.id, user: s.user, do: scenario.Command(s.args...), script: s.scriptText()})
 	}
 }

@@ -20,6 +20,7 @@ import (
 // Limits of the format.
 const (
 	MaxEvents = 1_000_000 // with repeats written out
+	MaxJobs   = 1_000_000 // counting each array task and hetjob component
 	MaxJobID  = 1<<26 - 1 // Slurm's own
 )
 

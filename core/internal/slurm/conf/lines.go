@@ -29,7 +29,7 @@ func split(source scenario.Source) ([]line, error) {
 	var whole strings.Builder
 	first := 0
 	for number, physical := range strings.Split(source.Text+"\n", "\n") {
-		part, continued := strings.CutSuffix(strings.TrimRight(uncomment(physical), " \t\r"), `\`)
+		part, continued := strings.CutSuffix(strings.TrimRight(Uncomment(physical), " \t\r"), `\`)
 		whole.WriteString(part)
 		if continued {
 			continue
@@ -51,7 +51,8 @@ func split(source scenario.Source) ([]line, error) {
 	return lines, nil
 }
 
-func uncomment(text string) string {
+// Uncomment is a line up to its first # that has no backslash before it.
+func Uncomment(text string) string {
 	text, _, _ = strings.Cut(strings.ReplaceAll(text, `\#`, "\x00"), "#")
 	return strings.ReplaceAll(text, "\x00", "#")
 }
