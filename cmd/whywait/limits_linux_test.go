@@ -52,9 +52,16 @@ func TestLimitsHoldUnderACapOnMemoryAndTime(t *testing.T) {
 	run := capped(t)
 	nodes := func(list string) string { return strings.Replace(fourNodes, "n[1-4]", list, 1) }
 	events := func(each ...string) string { return fourNodes + "timeline:\n- " + strings.Join(each, "\n- ") + "\n" }
-	partitions := fourNodes
-	for i := range 1000 {
-		partitions += fmt.Sprintf("  PartitionName=p%d Nodes=ALL\n", i)
+	thousand := func(format string) (lines string) {
+		for i := range 1000 {
+			lines += fmt.Sprintf(format, i)
+		}
+		return lines
+	}
+	partitions, largest := thousand("  PartitionName=p%d Nodes=ALL\n"), nodes("n[1-100000]")
+	arrays := fourNodes + "  MaxJobCount=99999999\n  MaxArraySize=999999\ntimeline: [{at: 0s, do: sbatch -a 1-100000, repeat: 50}]\n"
+	qsub := func(nodes string) string {
+		return "{scheduler: maui, nodes: n1, timeline: [{at: 0s, do: 'qsub -l nodes=" + nodes + "'}]}"
 	}
 	for _, c := range []struct {
 		name, scenario, says string
@@ -64,7 +71,13 @@ func TestLimitsHoldUnderACapOnMemoryAndTime(t *testing.T) {
 		{"a product of host lists", nodes("r[1-9999]n[1-9999]"), "limit of 100000 nodes", exitBadInput},
 		{"long names", nodes(strings.Repeat("n", 100_000) + "[1-99999]"), "limit of 255 characters", exitBadInput},
 		{"wide numbers", nodes("n[" + strings.Repeat("0", 100_000) + "1-99999]"), "limit of 255 characters", exitBadInput},
-		{"partitions", partitions, "limit of 1000 partitions", exitBadInput},
+		{"partitions", fourNodes + partitions, "limit of 1000 partitions", exitBadInput},
+		{"large partitions", largest + partitions, "partitions are over the limit of 2000000 nodes", exitBadInput},
+		{"large node sets", largest + thousand("  NodeSet=s%d Nodes=ALL\n"), "node sets are over the limit of 2000000 nodes", exitBadInput},
+		{"partitions by command", events(thousand("{at: 0s, do: scontrol create PartitionName=p%d Nodes=ALL}\n- ") + "{at: 0s, do: sbatch}"), "limit of 1000 partitions", exitDone},
+		{"repeated arrays", arrays, "line 6: the scenario is over the limit of 1000000 jobs", exitBadInput},
+		{"the same under EASY", arrays + "scheduler: easy", "limit of 1000000 jobs", exitBadInput},
+		{"arrays in a snapshot", fourNodes + "snapshot:\n jobs:\n" + thousand(" - {id: '1%d_[1-100000]', do: sbatch}\n"), "limit of 1000000 jobs", exitBadInput},
 		{"a repeat", events("{at: 0s, do: sbatch, repeat: 1000000000}"), "limit of 1000000", exitBadInput},
 		{"two repeats", events("{at: 0s, do: sbatch, repeat: 600000}", "{at: 0s, do: sbatch, repeat: 600000}"), "limit of 1000000 events", exitBadInput},
 		{"an alias bomb", aliasBomb(), "aliases are over the limit of 16 MB", exitBadInput},
@@ -75,7 +88,12 @@ func TestLimitsHoldUnderACapOnMemoryAndTime(t *testing.T) {
 		{"values", "notes: [" + strings.Repeat("a,", 5_000_000) + "]", "limit of 4000000 lines and values", exitBadInput},
 		{"time", events("{at: 99999999d, do: sbatch}"), "limit of 100 years", exitBadInput},
 
-		{"a host list in a command", events(`{at: 0s, do: "sbatch -w n[1-999999999]"}`), "Invalid node name", exitDone},
+		{"required nodes", events(`{at: 0s, do: "sbatch -w n[1-999999999]"}`), "limit of 100000 nodes", exitDone},
+		{"excluded nodes", events(`{at: 0s, do: "sbatch -x n[1-999999999]"}`), "limit of 100000 nodes", exitDone},
+		{"reserved nodes", events(`{at: 0s, do: "scontrol create reservation Nodes=n[1-999999999]"}`), "limit of 100000 nodes", exitDone},
+		{"drained nodes", events(`{at: 0s, do: "scontrol update NodeName=n[1-999999999] State=DRAIN"}`), "limit of 100000 nodes", exitDone},
+		{"a count for qsub", qsub("999999999"), "limit of 1048576", exitDone},
+		{"a host list for qsub", qsub("n[1-999999999]"), "no ranges of nodes", exitDone},
 		{"an array", events(`{at: 0s, do: "sbatch -a 1-999999999"}`), "limit of 100000 tasks", exitDone},
 		{"a job that never fits between reservations", events(
 			`{at: 0s, do: "scontrol create reservation StartTime=10:00 Duration=60 Nodes=ALL Flags=DAILY Users=root"}`,

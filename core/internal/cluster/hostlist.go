@@ -2,6 +2,7 @@ package cluster
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -32,9 +33,12 @@ func splitOutsideBrackets(list string) []string {
 
 const maxName = 255 // as in DNS
 
+// ErrOverLimit is within the error of a host list that is well formed, and too large.
+var ErrOverLimit = errors.New("over the limit")
+
 var (
-	errTooManyHosts = fmt.Errorf("is over the limit of %d nodes", MaxNodes)
-	errLongName     = fmt.Errorf("has a name over the limit of %d characters", maxName)
+	errTooManyHosts = fmt.Errorf("is %w of %d nodes", ErrOverLimit, MaxNodes)
+	errLongName     = fmt.Errorf("has a name %w of %d characters", ErrOverLimit, maxName)
 )
 
 func expandPattern(pattern string, room int) ([]string, error) {
@@ -43,7 +47,7 @@ func expandPattern(pattern string, room int) ([]string, error) {
 		prefix, rest, opened := strings.Cut(pattern, "[")
 		ranges, rest, closed := strings.Cut(rest, "]")
 		if opened != closed || strings.Contains(prefix, "]") {
-			return nil, fmt.Errorf("has an unmatched bracket")
+			return nil, errors.New("has an unmatched bracket")
 		}
 		numbers := []string{""}
 		if opened {

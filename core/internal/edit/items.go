@@ -53,11 +53,6 @@ func slurmSpan(t clock.Time) string {
 	return t.Digits()
 }
 
-// mauiSpan always has three parts, since Maui and Torque read two differently.
-func mauiSpan(t clock.Time) string {
-	return fmt.Sprintf("%d:%02d:%02d", t/clock.Hour, t%clock.Hour/clock.Minute, t%clock.Minute)
-}
-
 // within gives fields the part of a YAML value that they are in, unless they have a value of their own.
 func within(p path, part lens, fields ...Field) []Field {
 	fields = slices.Clone(fields)

@@ -56,7 +56,7 @@ var sbatchFields = []Field{
 
 var qsubFields = []Field{
 	field(nodesResource, "nodes", "Nodes", "1", "How many, or one by its name.").need(),
-	field(resource("walltime"), "walltime", "Time limit", "the queue's", "Such as 30m, or 0:30:00. It is all that the scheduler knows.").span(mauiSpan),
+	field(resource("walltime"), "walltime", "Time limit", "the queue's", "Such as 30m, or 0:30:00. It is all that the scheduler knows.").span(clock.Time.HMS),
 	field(ppnResource, "ppn", "Processors on each", "1", "How many slots it wants of each node."),
 	torqueOptions.field("-q ", "Queue", "the default", "The queue that it goes to."),
 	torqueOptions.field("-N ", "Name", "", "What the queue calls it.").rare(),
@@ -178,7 +178,7 @@ func (j Job) request(text string, change func(args string, torque bool) string) 
 func (j Job) SetLimit(text string, limit clock.Time) (string, error) {
 	return j.request(text, func(args string, torque bool) string {
 		if torque {
-			return resource("walltime").set(args, mauiSpan(limit))
+			return resource("walltime").set(args, limit.HMS())
 		}
 		return timeOption.set(args, slurmSpan(limit))
 	})

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"whywait/core/internal/clock"
 )
 
 func hasWords(line string) bool { return len(config.words(line)) > 0 }
@@ -92,7 +94,7 @@ func queueFields(name string, first int, about func(line string) bool) []Field {
 	return []Field{
 		field(rename, "name", "Name", "", "What jobs give to ask for it.").need(),
 		attribute("resources_default.neednodes", "Nodes with", "any", "Its jobs run only on nodes with this property."),
-		attribute("resources_max.walltime", "Longest limit", "no limit", "The most time that a job may ask for, such as 2h.").span(mauiSpan),
+		attribute("resources_max.walltime", "Longest limit", "no limit", "The most time that a job may ask for, such as 2h.").span(clock.Time.HMS),
 		field(preferred, "default_queue", "Default", "", "Jobs that name no queue go here.").switched(name),
 	}
 }
@@ -132,7 +134,7 @@ func (d *doc) mauiSettings() Section {
 			stated("RESERVATIONDEPTH", "Jobs with a reservation", "1", "How many of the first stuck jobs are promised nodes."),
 			stated("RESERVATIONPOLICY", "Reservations", "CURRENTHIGHEST", "HIGHEST lets a job keep one when it is overtaken.").of("CURRENTHIGHEST", "HIGHEST", "NEVER"),
 			stated("RESDEPTH", "Entries on a node", "24", "The size of each node's calendar.").rare(),
-			stated("RMPOLLINTERVAL", "Between iterations", "00:01:00", "How long Maui rests if nothing happens, such as 00:00:30.").span(mauiSpan).rare(),
+			stated("RMPOLLINTERVAL", "Between iterations", "00:01:00", "How long Maui rests if nothing happens, such as 00:00:30.").span(clock.Time.HMS).rare(),
 		),
 		d.group("select", "Sharing nodes",
 			stated("NODEALLOCATIONPOLICY", "Choose nodes", "LASTAVAILABLE", "MINRESOURCE takes the smallest that fit.").of("MINRESOURCE", "FIRSTAVAILABLE", "LASTAVAILABLE", "CPULOAD"),

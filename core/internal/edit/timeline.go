@@ -75,7 +75,7 @@ func (d *doc) reservationItem(item Item, i int) Item {
 			option("-n", "Name", "SYSTEM", "What the picture calls it."),
 			field(component(0).then(setres.operand()), "hosts", "Nodes", "", "ALL, or names parted by commas.").need(),
 			option("-s", "Starts", "at once", "Such as 12:00:00_01/05, or +1:30:00."),
-			option("-d", "Lasts", "for ever", "Such as 2h, or 2:00:00.").span(mauiSpan),
+			option("-d", "Lasts", "for ever", "Such as 2h, or 2:00:00.").span(clock.Time.HMS),
 			option("-u", "For the users", "nobody", "Who may run in it."),
 		}
 	}
@@ -100,7 +100,7 @@ func (d *doc) reserve(from, until clock.Time, nodes []string) string {
 	}
 	name, date := d.unused("maint%d"), calendar.Date(from)
 	if d.isMaui() {
-		return d.addSetup("setres -n " + name + " -s " + date.Format("15:04:05_01/02/2006") + " -d " + mauiSpan(until-from) + " " + shell.quote(cmp.Or(strings.Join(nodes, ","), "ALL")))
+		return d.addSetup("setres -n " + name + " -s " + date.Format("15:04:05_01/02/2006") + " -d " + (until - from).HMS() + " " + shell.quote(cmp.Or(strings.Join(nodes, ","), "ALL")))
 	}
 	return d.addSetup("scontrol create reservation ReservationName=" + name + " StartTime=" + date.Format("2006-01-02T15:04") + " Duration=" + slurmSpan(until-from) +
 		" Nodes=" + shell.quote(cmp.Or(cluster.Compress(nodes), "ALL")) + " Flags=MAINT Users=root")

@@ -21,6 +21,7 @@ func (s *Scheduler) Rehearse() { s.iterate() }
 
 // Reconfigure reads maui.cfg again. Jobs keep the rights that they have.
 func (s *Scheduler) Reconfigure(file *scenario.Scenario) error {
+	s.w.Nodes = slices.Clone(s.w.Nodes) // NODECFG writes into them, and clones share them
 	config, err := readConfig(file, s.w)
 	if err == nil {
 		s.config = config

@@ -1,6 +1,10 @@
 package scenario
 
-import "strings"
+import (
+	"strings"
+
+	"whywait/core/internal/text"
+)
 
 // Command joins words so that Words, like a shell, gives them back.
 func Command(words ...string) string {
@@ -23,5 +27,5 @@ func quote(word string) string {
 	if key += "="; !isOption || strings.ContainsFunc(key, isSpecial) {
 		key, value = "", word
 	}
-	return key + "'" + strings.ReplaceAll(value, "'", `'\''`) + "'"
+	return key + text.ShellWord(value)
 }

@@ -76,8 +76,8 @@ func parseTrace(source string) (*Scenario, error) {
 		r, err := parseRecord(line)
 		if err != nil {
 			return nil, text.Errorf(number, "%v", err)
-		} else if len(records) == MaxEvents {
-			return nil, text.Errorf(number, "the trace is over the limit of %d jobs", MaxEvents)
+		} else if len(records) == MaxJobs {
+			return nil, text.Errorf(number, "the trace is over the limit of %d jobs", MaxJobs)
 		}
 		r.line = number
 		records = append(records, r)
@@ -196,7 +196,7 @@ func traceConfig(procs, nodes int64) string {
 	if rest := procs % each; rest > 0 {
 		config += fmt.Sprintf("NodeName=n%d CPUs=%d\n", procs/each+1, rest)
 	}
-	return config + fmt.Sprintf("PartitionName=batch Nodes=ALL Default=YES\nSelectType=select/cons_tres\nSelectTypeParameters=CR_CPU\nMaxJobCount=%d\n", MaxEvents)
+	return config + fmt.Sprintf("PartitionName=batch Nodes=ALL Default=YES\nSelectType=select/cons_tres\nSelectTypeParameters=CR_CPU\nMaxJobCount=%d\n", MaxJobs)
 }
 
 // submit makes an event of each record. Few differ in their command or user, so those are shared.

@@ -30,6 +30,9 @@ func Start(s *scenario.Scenario) (*sim.Sim, error) {
 	if s.Snapshot != nil && s.Scheduler != "slurm" {
 		return nil, text.Errorf(s.Snapshot.Line, "a snapshot is a queue of Slurm's, and cannot go on under %s", s.Scheduler)
 	}
+	if err := checkSize(s); err != nil {
+		return nil, err
+	}
 	w := sim.NewWorld(s.Calendar)
 	w.Notes = slices.Concat(s.Model.WhatIfs(), s.Notes)
 	scheduler, err := build(s, w)

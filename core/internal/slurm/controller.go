@@ -18,6 +18,7 @@ import (
 	"whywait/core/internal/slurm/conf"
 	"whywait/core/internal/slurm/pick"
 	"whywait/core/internal/slurm/release"
+	"whywait/core/internal/slurm/sbatch"
 	"whywait/core/internal/text"
 )
 
@@ -133,7 +134,7 @@ func (c *controller) check(s *scenario.Scenario) error {
 	if s.Usage != nil && (!c.config.Database || !c.config.Priority.Multifactor) {
 		c.w.Note("The scenario's usage counts only with priority/multifactor and an accounting database.")
 	}
-	ids := numbering{}
+	ids := sbatch.Numbers{}
 	if err := c.readSnapshot(s, ids); err != nil {
 		return err
 	}

@@ -3,11 +3,13 @@ package slurm
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/bits-and-blooms/bitset"
 
 	"whywait/core/internal/clock"
+	"whywait/core/internal/cluster"
 	"whywait/core/internal/slurm/conf"
 	"whywait/core/internal/slurm/pick"
 	"whywait/core/internal/slurm/sbatch"
@@ -27,6 +29,14 @@ var (
 	errNoSuchSet = refusal{message: "Requested node configuration is not available", usesNumber: true}
 )
 
+// badNodes refuses a host list in Slurm's words. A limit is whywait's own, so that is named too.
+func badNodes(err error) error {
+	if errors.Is(err, cluster.ErrOverLimit) {
+		return fmt.Errorf("%w: %w", errNodeName, err)
+	}
+	return errNodeName
+}
+
 // makeAsks works out a job's request in each partition that it names, the highest tier first.
 func (c *controller) makeAsks(j *job) ([]ask, error) {
 	r := j.request
@@ -36,8 +46,8 @@ func (c *controller) makeAsks(j *job) ([]ask, error) {
 	}
 	required, errRequired := c.config.FindNodes(r.Nodes)
 	excluded, errExcluded := c.config.FindNodes(r.Exclude)
-	if errRequired != nil || errExcluded != nil {
-		return nil, errNodeName
+	if err := cmp.Or(errRequired, errExcluded); err != nil {
+		return nil, badNodes(err)
 	}
 	if err := c.checkResourceNames(r); err != nil {
 		return nil, err

@@ -10,6 +10,7 @@ import (
 	"whywait/core/internal/sim"
 	"whywait/core/internal/slurm/cause"
 	"whywait/core/internal/slurm/conf"
+	"whywait/core/internal/slurm/value"
 )
 
 // pairs are the Key=Value words of an scontrol command.
@@ -24,14 +25,9 @@ func readPairs(args []string) pairs {
 	return all
 }
 
-// abbreviates says whether a word is a name, or its first letters, as scontrol takes them.
-func abbreviates(word, name string, least int) bool {
-	return len(word) >= least && len(word) <= len(name) && strings.EqualFold(word, name[:len(word)])
-}
-
 // take removes the pair that names what a command is about, as Key=NAME or as two words.
 func (all pairs) take(key string, least int) (name string, rest pairs, found bool) {
-	i := slices.IndexFunc(all, func(p conf.Pair) bool { return abbreviates(p.Key, key, least) })
+	i := slices.IndexFunc(all, func(p conf.Pair) bool { return value.Abbreviates(p.Key, key, least) })
 	if i < 0 {
 		return "", all, false
 	}
@@ -61,13 +57,13 @@ func (c *controller) scontrol(user string, args []string) (int, error) {
 		}
 		return first, err
 	}
-	if id, rest, ok := all.take("JobId", 3); ok && abbreviates(verb, "update", 1) {
+	if id, rest, ok := all.take("JobId", 3); ok && value.Abbreviates(verb, "update", 1) {
 		return c.forJobs(user, id, func(j *job) error { return c.updateJob(user, j, rest) })
 	}
-	if abbreviates(verb, "show", 3) || verb == "ping" {
+	if value.Abbreviates(verb, "show", 3) || verb == "ping" {
 		return sim.NoJob, nil
 	}
-	if _, _, ok := all.take("ReservationName", 3); ok && !admin(user) && abbreviates(verb, "create", 2) {
+	if _, _, ok := all.take("ReservationName", 3); ok && !admin(user) && value.Abbreviates(verb, "create", 2) {
 		return sim.NoJob, errors.New("Error creating the reservation: Invalid user id")
 	} else if !admin(user) {
 		return sim.NoJob, errors.New("slurm_update error: Invalid user id")
@@ -79,17 +75,17 @@ func (c *controller) administer(verb string, all pairs) error {
 	reservation, ofReservation, isReservation := all.take("ReservationName", 3)
 	partition, ofPartition, isPartition := all.take("PartitionName", 3)
 	nodes, ofNodes, isNodes := all.take("NodeName", 4)
-	update, create := abbreviates(verb, "update", 1), abbreviates(verb, "create", 2)
+	update, create := value.Abbreviates(verb, "update", 1), value.Abbreviates(verb, "create", 2)
 	switch {
 	case isReservation && (create || update):
 		return c.setReservation(reservation, ofReservation, create)
-	case isReservation && abbreviates(verb, "delete", 3):
+	case isReservation && value.Abbreviates(verb, "delete", 3):
 		return c.deleteReservation(reservation)
 	case isPartition && (create || update):
 		return c.setPartition(partition, ofPartition, create)
 	case isNodes && update:
 		return c.updateNodes(nodes, ofNodes)
-	case abbreviates(verb, "reconfigure", 5):
+	case value.Abbreviates(verb, "reconfigure", 5):
 		c.reconfigured()
 		return nil
 	case update || create:
@@ -117,6 +113,15 @@ func (c *controller) setPartition(name string, settings pairs, create bool) erro
 			return fmt.Errorf("scontrol: error: %w", err)
 		}
 	}
+	count, members := 1, len(p.Nodes)
+	for other, old := range c.partitions {
+		if other != i {
+			count, members = count+1, members+len(old.Nodes)
+		}
+	}
+	if err := conf.CheckPartitions(count, members); err != nil {
+		return fmt.Errorf("scontrol: error: %w", err)
+	}
 	c.partitions = slices.Clone(c.partitions)
 	for other, old := range c.partitions {
 		if p.Default && !wasDefault && old.Default {
@@ -139,7 +144,7 @@ func (c *controller) setPartition(name string, settings pairs, create bool) erro
 func (c *controller) updateNodes(list string, settings pairs) error {
 	nodes, err := c.config.FindNodes(list)
 	if err != nil || nodes == nil {
-		return fmt.Errorf("slurm_update error: %w", errNodeName)
+		return fmt.Errorf("slurm_update error: %w", badNodes(err))
 	}
 	state, settings, _ := settings.take("State", 1)
 	reason, settings, _ := settings.take("Reason", 1)

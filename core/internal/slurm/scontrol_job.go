@@ -139,7 +139,7 @@ func (c *controller) updateDraft(user string, j *job, pair conf.Pair) (err error
 	key, r := strings.ToLower(pair.Key), j.request
 	option, isOption := jobKeys[key]
 	switch {
-	case abbreviates(strings.TrimRight(key, "+-"), "timelimit", 4):
+	case value.Abbreviates(strings.TrimRight(key, "+-"), "timelimit", 4):
 		return c.updateLimit(user, j, key[len(strings.TrimRight(key, "+-")):]+pair.Value)
 	case key == "comment" || strings.HasPrefix(key, "mail") || strings.HasPrefix(key, "std"):
 	case key == "arraytaskthrottle" && j.array != sim.NoJob:

@@ -74,37 +74,34 @@ func (c *controller) setReservation(name string, settings pairs, create bool) er
 
 func (c *controller) readBooking(b *booking, pair conf.Pair) (err error) {
 	key, text := strings.TrimRight(pair.Key, "+-"), pair.Value
-	edit := func(old, items []string) []string {
-		others := slices.DeleteFunc(slices.Clone(old), func(item string) bool { return slices.Contains(items, item) })
-		return map[string][]string{"": items, "+": append(others, items...), "-": others}[pair.Key[len(key):]]
-	}
+	sign := pair.Key[len(key):]
 	switch {
-	case abbreviates(key, "StartTime", 1):
+	case value.Abbreviates(key, "StartTime", 1):
 		b.start, err = value.Date(text, c.w.Calendar, c.w.Now)
-	case abbreviates(key, "EndTime", 1):
+	case value.Abbreviates(key, "EndTime", 1):
 		b.end, err = value.Date(text, c.w.Calendar, c.w.Now)
-	case abbreviates(key, "Duration", 1):
+	case value.Abbreviates(key, "Duration", 1):
 		b.duration, err = value.Limit(text)
-	case abbreviates(key, "Users", 1):
-		b.users = edit(b.users, value.List(text))
-	case abbreviates(key, "Accounts", 1):
-		b.accounts = edit(b.accounts, value.List(strings.ToLower(text)))
-	case abbreviates(key, "Nodes", 5):
+	case value.Abbreviates(key, "Users", 1):
+		b.users = value.Edit(b.users, sign, value.List(text))
+	case value.Abbreviates(key, "Accounts", 1):
+		b.accounts = value.Edit(b.accounts, sign, value.List(strings.ToLower(text)))
+	case value.Abbreviates(key, "Nodes", 5):
 		return c.readBookedNodes(b, text)
-	case abbreviates(key, "NodeCnt", 5) || abbreviates(key, "NodeCount", 5):
+	case value.Abbreviates(key, "NodeCnt", 5) || value.Abbreviates(key, "NodeCount", 5):
 		b.nodeCount, err = value.Count(text)
 		b.nodes = nil
-	case abbreviates(key, "PartitionName", 1):
+	case value.Abbreviates(key, "PartitionName", 1):
 		if b.partition = text; c.findPartition(text) < 0 {
 			return errPartition
 		}
-	case abbreviates(key, "Flags", 2):
+	case value.Abbreviates(key, "Flags", 2):
 		flags, err := c.readFlags(b, text)
-		b.flags = edit(b.flags, flags)
+		b.flags = value.Edit(b.flags, sign, flags)
 		return err
-	case abbreviates(key, "Features", 2):
+	case value.Abbreviates(key, "Features", 2):
 		b.features = text
-	case abbreviates(key, "Licenses", 1):
+	case value.Abbreviates(key, "Licenses", 1):
 		b.licenses, err = value.Amounts(text)
 	case slices.ContainsFunc([]string{"CoreCnt", "TRES", "Groups", "MaxStartDelay", "BurstBuffer", "Watts", "Skip"}, pair.Is):
 		c.notModelled("A reservation's %s", pair.Key)
@@ -117,7 +114,7 @@ func (c *controller) readBooking(b *booking, pair conf.Pair) (err error) {
 func (c *controller) readBookedNodes(b *booking, list string) error {
 	nodes, err := c.config.FindNodes(list)
 	if err != nil {
-		return errNodeName
+		return badNodes(err)
 	}
 	b.nodes, b.all = c.set(nodes...), strings.EqualFold(list, "ALL")
 	return nil
@@ -129,7 +126,7 @@ var reservationFlags = slices.Concat(recurrences, strings.Fields(`MAINTENANCE IG
 func (c *controller) readFlags(b *booking, text string) (flags []string, err error) {
 	for _, item := range value.List(text) {
 		given, after, timed := strings.Cut(item, "=")
-		i := slices.IndexFunc(reservationFlags, func(flag string) bool { return abbreviates(given, flag, 3) })
+		i := slices.IndexFunc(reservationFlags, func(flag string) bool { return value.Abbreviates(given, flag, 3) })
 		if i < 0 {
 			return nil, fmt.Errorf("Error parsing flags %s.  No reservation update", text)
 		}
@@ -138,7 +135,7 @@ func (c *controller) readFlags(b *booking, text string) (flags []string, err err
 			b.purgeAfter, err = value.Span(after)
 			b.purgeAfter = max(b.purgeAfter, clock.Second)
 		}
-		if strings.HasPrefix(flag, "REPLACE") || flag == "FIRST_CORES" {
+		if strings.HasPrefix(flag, "REPLACE") || flag == "FIRST_CORES" || flag == "USER_DELETE" {
 			c.notModelled("The reservation flag %s", flag)
 		}
 	}

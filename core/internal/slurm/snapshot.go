@@ -30,41 +30,15 @@ type seenJob struct {
 	priority int64
 }
 
-// numbering knows which ids are taken. Several events may each bring some tasks of one array.
-type numbering map[[2]int]bool
-
-func (n numbering) claim(number int, array *sbatch.Array) error {
-	const alone, anyTask = -1, -2
-	taken := n[[2]int{number, alone}] || (array == nil && n[[2]int{number, anyTask}])
-	if array == nil {
-		n[[2]int{number, alone}] = true
-	} else {
-		n[[2]int{number, anyTask}] = true
-		for _, task := range array.Tasks {
-			taken, n[[2]int{number, task}] = taken || n[[2]int{number, task}], true
-		}
-	}
-	if taken {
-		return fmt.Errorf("another job already has the id %d", number)
-	}
-	return nil
-}
-
-func (c *controller) readSnapshot(s *scenario.Scenario, ids numbering) error {
+func (c *controller) readSnapshot(s *scenario.Scenario, ids sbatch.Numbers) error {
 	if s.Snapshot == nil {
 		return nil
 	}
-	snap, count := &snapshot{at: s.Now, assumed: s.Snapshot.Assumed}, 0
+	snap := &snapshot{at: s.Now, assumed: s.Snapshot.Assumed}
 	for i := range s.Snapshot.Jobs {
 		j, err := c.readSeenJob(&s.Snapshot.Jobs[i])
 		number := j.ID + max(j.Component, 0)
-		if count++; j.tasks != nil {
-			count += len(j.tasks.Tasks) - 1
-		}
-		if count > maxJobs {
-			err = fmt.Errorf("the snapshot is over the limit of %d jobs", maxJobs)
-		}
-		if err = cmp.Or(err, ids.claim(number, j.tasks)); err != nil {
+		if err = cmp.Or(err, ids.Claim(number, j.tasks)); err != nil {
 			return text.Errorf(j.Line, "%v", err)
 		}
 		if j.Priority > 0 && j.Started == clock.Never {
@@ -165,7 +139,7 @@ func (c *controller) enter(seen *seenJob, continues bool) []*job {
 	for _, task := range tasks {
 		j := new(*draft)
 		j.Job, j.task = c.w.Accept(*draft.Job), task
-		j.Submit, j.Command = seen.At, head-maxJobs
+		j.Submit, j.Command = seen.At, head-scenario.MaxJobs
 		if seen.tasks != nil {
 			j.ID = fmt.Sprintf("%d_%d", seen.ID, task)
 			// Only an array's last line can be the record of its waiting tasks.

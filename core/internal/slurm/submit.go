@@ -16,9 +16,6 @@ import (
 	"whywait/core/internal/slurm/value"
 )
 
-// maxJobs is the most jobs that one run may hold, counting each array task.
-const maxJobs = 1_000_000
-
 // refusal is the controller's answer to a job that it will not take, in its own words.
 type refusal struct {
 	message    string
@@ -29,7 +26,7 @@ type refusal struct {
 func (r refusal) Error() string { return r.message }
 
 // checkSubmission finds what is wrong with the event's own keys, and keeps its job numbers free.
-func (c *controller) checkSubmission(event *scenario.Event, ids numbering) error {
+func (c *controller) checkSubmission(event *scenario.Event, ids sbatch.Numbers) error {
 	if len(event.Runs) <= 1 && event.ID == 0 {
 		return nil
 	}
@@ -38,7 +35,7 @@ func (c *controller) checkSubmission(event *scenario.Event, ids numbering) error
 		return fmt.Errorf("runs lists %d times, and the job has %d components: give one time, or one for each", len(event.Runs), len(requests))
 	}
 	for i := 0; i < len(requests) && event.ID != 0; i++ {
-		if err := ids.claim(event.ID+i, requests[i].Array); err != nil {
+		if err := ids.Claim(event.ID+i, requests[i].Array); err != nil {
 			return err
 		}
 		c.keptIDs[event.ID+i] = true
@@ -118,8 +115,6 @@ func (c *controller) admit(event *scenario.Event, requests []sbatch.Request) (dr
 		return nil, errors.New("Invalid job array specification")
 	case len(c.pending)+len(c.running)+count > c.config.MaxJobCount:
 		return nil, refusal{message: "Resource temporarily unavailable", detail: "Slurm temporarily unable to accept job, sleeping and retrying"}
-	case len(c.jobs)+count > maxJobs:
-		return nil, fmt.Errorf("the run is over whywait's limit of %d jobs", maxJobs)
 	}
 	for i := range requests {
 		for other, r := range requests {

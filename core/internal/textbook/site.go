@@ -28,9 +28,9 @@ type site struct {
 
 func readSite(file *scenario.Scenario, w *sim.World) (*site, error) {
 	s := &site{name: file.Scheduler, takenIDs: map[int]bool{}}
-	read, known := s.readSlurm, []string{"sbatch", "scancel", "scontrol", "sacctmgr"}
+	read, known := s.readSlurm, []string{"sbatch", "srun", "salloc", "scancel", "scontrol", "sacctmgr"}
 	if file.Nodes.Text != "" {
-		read, known = s.readTorque, []string{"qsub", "qdel", "setres", "releaseres", "setspri", "pbsnodes"}
+		read, known = s.readTorque, []string{"qsub", "qdel", "qalter", "qmove", "qrls", "releasehold", "setres", "releaseres", "setspri", "pbsnodes"}
 	}
 	if err := read(file, w); err != nil {
 		return nil, err
@@ -42,17 +42,27 @@ func readSite(file *scenario.Scenario, w *sim.World) (*site, error) {
 		return s, nil
 	}
 	w.Note("The nodes count as one pool of %d processors, and the queue is in order of submission. The rest of the configuration is ignored.", s.procs)
+	ids := sbatch.Numbers{}
 	for i := range file.Timeline {
 		switch e := &file.Timeline[i]; {
 		case !slices.Contains(known, e.Args[0]):
 			return nil, text.Errorf(e.Line, "unknown command %q: %s", e.Args[0], text.Hint(e.Args[0], known))
-		case s.takenIDs[e.ID]:
-			return nil, text.Errorf(e.Line, "two jobs have the id %d", e.ID)
 		case e.ID != 0:
+			if err := ids.Claim(e.ID, s.arrayOf(e)); err != nil {
+				return nil, text.Errorf(e.Line, "%v", err)
+			}
 			s.takenIDs[e.ID] = true
 		}
 	}
 	return s, nil
+}
+
+// arrayOf is nil unless the event submits an array.
+func (s *site) arrayOf(e *scenario.Event) *sbatch.Array {
+	if requests, err := sbatch.Parse(e.Args[1:], e.Script.Text); err == nil && s.slurm != nil {
+		return requests[0].Array
+	}
+	return nil
 }
 
 func (s *site) readSlurm(file *scenario.Scenario, w *sim.World) error {

@@ -145,6 +145,14 @@ func TestSlurmsJobsBecomeCountsOfProcessors(t *testing.T) {
 	}
 }
 
+func TestAnyScenarioWillDo(t *testing.T) {
+	w := play(t, "easy", slurmScenario("srun -n1", "salloc -n1")+"  - {at: 0s, id: 7, do: sbatch -a 1}\n  - {at: 0s, id: 7, do: sbatch -a 2}")
+	require.Len(t, w.Jobs, 4)
+	assert.Equal(t, "7_2", w.Jobs[3].ID)
+	w = play(t, "easy", "nodes: wn1\ntimeline: [{at: 0s, do: qrls 1}]")
+	assert.Contains(t, strings.Join(w.Notes, "\n"), "“qrls” are ignored")
+}
+
 func TestCancellingAndShorteningMakeRoom(t *testing.T) {
 	queue := []string{"sbatch -n12 -t 60", "sbatch -n16 -t 60", "sbatch -n4 -t 90"}
 	for _, policy := range policies[1:] {

@@ -75,7 +75,7 @@ func readNode(words []string, note Noter) (node cluster.Node, err error) {
 func count(value string) (int, error) {
 	n, err := strconv.Atoi(value)
 	if err != nil || n < 1 || n > maxProcs {
-		return 0, fmt.Errorf("%q is not a whole number from 1 to %d", value, maxProcs)
+		return 0, fmt.Errorf("%q is not a whole number from 1 to the limit of %d", value, maxProcs)
 	}
 	return n, nil
 }

@@ -141,6 +141,8 @@ func (p *Part) read(word string, first bool, nodes []cluster.Node, note Noter) (
 	switch key, value, assigned := strings.Cut(word, "="); {
 	case key == "":
 		return errors.New("a count or a name is missing")
+	case strings.Contains(word, "["):
+		return errors.New("Torque takes no ranges of nodes: join their names with +")
 	case key == "ppn":
 		p.PPN, err = count(value)
 	case assigned:

@@ -19,7 +19,7 @@ type command struct {
 	ignoring func(what string)
 }
 
-type setting struct{ key, op, value string } // op is "=", "+=" or "-="
+type setting struct{ key, sign, value string } // a sign is the + of += or the - of -=
 
 func (s setting) is(keys ...string) bool {
 	return slices.ContainsFunc(keys, func(key string) bool { return strings.EqualFold(key, s.key) })
@@ -34,27 +34,30 @@ func (db *DB) Sacctmgr(args []string, ignoring func(what string)) (*DB, error) {
 	}
 	c := command{DB: &DB{slices.Clone(db.assocs), slices.Clone(db.qos)}, ignoring: ignoring}
 	c.parse(args[2:])
-	action := abbreviation(args[0], "add", "create", "modify", "update", "delete", "remove", "show", "list")
-	entity := abbreviation(args[1], "accounts", "users", "qos", "clusters", "associations")
+	action := spelledOut(args[0], "add", "create", "modify", "update", "delete", "remove", "show", "list")
+	entity := spelledOut(args[1], "accounts", "users", "qos", "clusters", "associations")
 	var err error
 	switch {
 	case action == "show" || action == "list" || (entity == "clusters" && c.set == nil):
 	case action == "" || entity == "" || entity == "associations":
 		err = fmt.Errorf("sacctmgr: %s %s is not modelled", args[0], args[1])
+	case (action == "add" || action == "create") && entity == "clusters":
+		err = errNothingAdded
 	case action == "add" || action == "create":
 		err = c.add(entity)
 	case action == "modify" || action == "update":
 		err = c.modify(entity)
 	default:
 		c.set = nil
-		err = c.each(entity, func(a *Assoc) error { return c.remove(a) }, func(q *QOS) error { q.Removed = true; return nil })
+		err = c.each(entity, c.remove, func(q *QOS) error { q.Removed = true; return nil })
 	}
 	return c.DB, err
 }
 
-func abbreviation(word string, of ...string) string {
+// spelledOut is the first of the words that a word abbreviates, if any.
+func spelledOut(word string, of ...string) string {
 	for _, whole := range of {
-		if word != "" && strings.HasPrefix(whole, strings.ToLower(word)) {
+		if value.Abbreviates(word, whole, 1) {
 			return whole
 		}
 	}
@@ -66,7 +69,7 @@ func (c *command) parse(args []string) {
 	for _, arg := range args {
 		key, text, isPair := strings.Cut(arg, "=")
 		bare := strings.TrimRight(key, "+-")
-		s := setting{bare, key[len(bare):] + "=", text}
+		s := setting{bare, key[len(bare):], text}
 		switch {
 		case !isPair && s.is("set"):
 			into = &c.set

@@ -45,7 +45,7 @@ func (c *command) setQOS(q *QOS, settings []setting) (err error) {
 		case s.is("Priority"):
 			q.Priority, err = s.number(0)
 		case s.is("Flags"):
-			q.Flags = s.edit(q.Flags, value.List(strings.ToUpper(strings.TrimPrefix(s.value, "-1"))))
+			q.Flags = value.Edit(q.Flags, s.sign, value.List(strings.ToUpper(strings.TrimPrefix(s.value, "-1"))))
 			c.checkFlags(q.Flags)
 		case s.is("Preempt"):
 			q.Preempt, err = c.qosList(s, q.Preempt, nil)
@@ -98,20 +98,7 @@ func (c *command) qosList(s setting, own, inherited []string) ([]string, error) 
 	if own == nil {
 		own = inherited
 	}
-	return s.edit(own, names), nil
-}
-
-func (s setting) edit(old, items []string) []string {
-	others := slices.DeleteFunc(slices.Clone(old), func(item string) bool { return slices.Contains(items, item) })
-	switch {
-	case s.op == "+=":
-		return append(others, items...)
-	case s.op == "-=":
-		return others
-	case len(items) == 0:
-		return nil
-	}
-	return items
+	return value.Edit(own, s.sign, names), nil
 }
 
 func (s setting) invalid() error { return fmt.Errorf("Bad %s value: %s", s.key, s.value) }

@@ -136,7 +136,7 @@ func (p *Priority) setFlags(text string) error {
 	p.Flags = nil
 	return each(choice(func(flag string) error {
 		p.Flags = append(p.Flags, flag)
-		if flag == "DEPTH_OBLIVIOUS" || flag == "MAX_TRES_GRES" || flag == "TICKET_BASED" {
+		if slices.Contains([]string{"CALCULATE_RUNNING", "DEPTH_OBLIVIOUS", "INCR_ONLY", "MAX_TRES_GRES", "TICKET_BASED"}, flag) {
 			return errNotModelled
 		}
 		return nil

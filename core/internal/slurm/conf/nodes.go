@@ -136,10 +136,14 @@ func (c *Config) addNodes(n nodeLine) error {
 // readNodeSets reads the lines that say something of nodes that are already defined.
 func (c *Config) readNodeSets(lines []line) error {
 	c.nodeSets = map[string][]int{}
+	members := 0
 	for _, l := range lines {
 		var err error
 		if l.pairs[0].Is("NodeSet") {
 			err = c.readNodeSet(l.pairs)
+			if members += len(c.nodeSets[l.pairs[0].Value]); members > maxMembers {
+				err = fmt.Errorf("added up, the node sets are over the limit of %d nodes", maxMembers)
+			}
 		} else if l.pairs[0].Is("DownNodes") {
 			err = c.readDownNodes(l.pairs)
 		}

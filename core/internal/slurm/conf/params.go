@@ -21,7 +21,7 @@ type Params struct {
 	SchedMinInterval                time.Duration
 	QueueDepth, PartitionDepth      int
 	SchedMaxJobStart, MaxRPCs       int
-	Defer, DeferBatch               bool
+	Defer                           bool
 	AssocLimitStop, PackSerialAtEnd bool
 	PreemptYoungestFirst            bool
 	KillInvalidDepend               bool
@@ -58,7 +58,7 @@ func (p Params) defaults() Params {
 
 func (p *Params) flags() map[string]*bool {
 	return map[string]*bool{
-		"defer": &p.Defer, "defer_batch": &p.DeferBatch, "assoc_limit_stop": &p.AssocLimitStop,
+		"defer": &p.Defer, "assoc_limit_stop": &p.AssocLimitStop,
 		"pack_serial_at_end": &p.PackSerialAtEnd, "preempt_youngest_first": &p.PreemptYoungestFirst,
 		"kill_invalid_depend": &p.KillInvalidDepend,
 		"bf_continue":         &p.Continue, "bf_one_resv_per_job": &p.OneResvPerJob, "bf_running_job_reserve": &p.RunningJobReserve,
@@ -105,7 +105,7 @@ func (p *Params) table() table {
 		setters[name] = parsed(on, func(string) (bool, error) { return true, nil })
 	}
 	for _, name := range strings.Fields(`bf_allow_magnetic_slot bf_topopt_enable bf_topopt_iterations bf_yield_rpc_cnt build_queue_timeout
-		enable_user_top ignore_prefer_validation max_depend_depth max_switch_wait preempt_reorder_count preempt_strict_order
+		defer_batch enable_user_top ignore_prefer_validation max_depend_depth max_switch_wait preempt_reorder_count preempt_strict_order
 		reduce_completing_frag spec_cores_first time_min_as_soft_limit whole_hetjob`) {
 		setters[name] = func(string) error { return errNotModelled }
 	}

@@ -12,7 +12,21 @@ import (
 	"whywait/core/internal/slurm/value"
 )
 
-const maxPartitions = 1000
+const (
+	maxPartitions = 1000
+	maxMembers    = 2_000_000 // of all partitions, or of all node sets: a node counts once for each that it is in
+)
+
+// CheckPartitions refuses so many partitions, with so many nodes between them, if that is over a limit.
+func CheckPartitions(count, members int) error {
+	switch {
+	case count > maxPartitions:
+		return fmt.Errorf("the cluster is over the limit of %d partitions", maxPartitions)
+	case members > maxMembers:
+		return fmt.Errorf("added up, the partitions are over the limit of %d nodes", maxMembers)
+	}
+	return nil
+}
 
 // Partition is a PartitionName line.
 type Partition struct {
@@ -101,7 +115,7 @@ func NewPartition(name string) Partition {
 }
 
 func (c *Config) readPartitions(lines []line) error {
-	template := NewPartition("")
+	template, members := NewPartition(""), 0
 	for _, l := range lines {
 		if !l.pairs[0].Is("PartitionName") {
 			continue
@@ -114,10 +128,11 @@ func (c *Config) readPartitions(lines []line) error {
 			template = p
 		case slices.ContainsFunc(c.Partitions, func(other Partition) bool { return other.Name == p.Name }):
 			return l.fault(fmt.Errorf("the partition %s is defined twice", p.Name))
-		case len(c.Partitions) == maxPartitions:
-			return l.fault(fmt.Errorf("the cluster is over the limit of %d partitions", maxPartitions))
 		default:
-			c.Partitions = append(c.Partitions, p)
+			c.Partitions, members = append(c.Partitions, p), members+len(p.Nodes)
+		}
+		if err := CheckPartitions(len(c.Partitions), members); err != nil {
+			return l.fault(err)
 		}
 	}
 	return nil

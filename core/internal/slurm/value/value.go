@@ -105,6 +105,25 @@ func List(text string) []string {
 	return slices.DeleteFunc(items, func(item string) bool { return item == "" })
 }
 
+// Edit changes a list as Key+=, Key-= or Key= does. The sign is what stands before the "=".
+func Edit(old []string, sign string, items []string) []string {
+	others := slices.DeleteFunc(slices.Clone(old), func(item string) bool { return slices.Contains(items, item) })
+	switch {
+	case sign == "+":
+		return append(others, items...)
+	case sign == "-":
+		return others
+	case len(items) == 0:
+		return nil
+	}
+	return items
+}
+
+// Abbreviates says whether a word is a name, or at least so many of its first letters, in any case.
+func Abbreviates(word, name string, least int) bool {
+	return len(word) >= least && len(word) <= len(name) && strings.EqualFold(word, name[:len(word)])
+}
+
 // Amount is so many of a generic resource or a licence.
 type Amount struct {
 	Name, Type string
