@@ -12,8 +12,8 @@ import (
 type Totals struct {
 	MeanWait            float64 `json:"mean_wait_s"`
 	MeanBoundedSlowdown float64 `json:"mean_bounded_slowdown"`
-	Utilization         float64 `json:"utilization"`
-	Makespan            int64   `json:"makespan_s"`
+	Utilization         float64 `json:"utilization"` // the share of all CPU time, over the makespan, that jobs held
+	Makespan            int64   `json:"makespan_s"`  // from the first submission to the last end
 }
 
 // Summary is the totals, and how the waits are spread. A percentile is the wait of the job at that rank.
