@@ -1,6 +1,9 @@
 // Package core simulates an HPC batch scheduler. Load reads a scenario, and its methods answer
 // questions about the run. It touches no file, network or wall clock: a run is a pure function of
 // its scenario.
+//
+// Times are whole seconds since time 0. The results marshal to the JSON of the commands, and
+// docs/commands.md describes their fields. Their sentences are for people, and may be worded anew.
 package core
 
 import (
@@ -31,7 +34,7 @@ type Changes struct {
 	Set       []string // each KEY=VALUE: a configuration key, a scheduler option, or model.KEY
 }
 
-// Load reads a scenario file. An error names the line and the cause.
+// Load reads a scenario file, or an SWF trace, plain or gzipped. An error names the line and the cause.
 func Load(data []byte, changes Changes) (*Scenario, error) {
 	file, err := scenario.Parse(data)
 	if err != nil {

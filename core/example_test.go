@@ -63,3 +63,70 @@ func ExampleChanges() {
 	fmt.Println("without backfill, job 3 starts at", core.FormatTime(*run.Jobs[2].Start))
 	// Output: without backfill, job 3 starts at 2h3s
 }
+
+func ExampleLoad_fault() {
+	_, err := core.Load([]byte("title: Typo\ntimelime: []"), core.Changes{})
+	fmt.Println(err)
+	// Output: line 2: unknown key "timelime" in a scenario: did you mean timeline?
+}
+
+func ExampleCompare() {
+	c := core.Compare(load(core.Changes{Scheduler: "fcfs"}), load(core.Changes{Scheduler: "easy"}))
+	for _, job := range c.Jobs {
+		fmt.Println("job", job.ID, job.Outcome, core.FormatTime(job.Saved()))
+	}
+	// Output:
+	// job 1 same 0s
+	// job 2 same 0s
+	// job 3 gains 1h59m51s
+}
+
+func ExampleImport() {
+	paste := `PARTITION AVAIL TIMELIMIT NODES STATE NODELIST
+batch* up 1-00:00:00 2 alloc n[1-2]
+
+JOBID PARTITION NAME USER STATE TIME TIME_LIMI NODES NODELIST(REASON)
+12 batch align ann PENDING 0:00 2:00:00 2 (Resources)
+11 batch ocean bo RUNNING 20:00 1:00:00 2 n[1-2]`
+	file, err := core.Import([]core.File{{Name: "ticket.txt", Data: []byte(paste)}})
+	if err == nil {
+		file, err = core.Anonymize(file)
+	}
+	if err != nil {
+		log.Fatal(err)
+	}
+	s, err := core.Load(file, core.Changes{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	waiting := s.Queue(s.Now()).Jobs[1]
+	fmt.Println(waiting.ID, "of", waiting.User, "is due in", core.FormatTime(*waiting.ExpectedStart-s.Now()))
+	// Output: 12 of user1 is due in 40m
+}
+
+func ExampleScenario_ExplainNode() {
+	idle, _ := load(core.Changes{}).ExplainNode("n4", 20)
+	fmt.Println(idle.List, "is idle, with", len(idle.Jobs), "jobs waiting")
+	// Output: n4 is idle, with 2 jobs waiting
+}
+
+func ExampleScenario_SVG() {
+	picture := load(core.Changes{}).SVG(60)
+	fmt.Println(picture[:len("<svg")])
+	// Output: <svg
+}
+
+func ExampleScenario_WithProgress() {
+	load(core.Changes{}).WithProgress(func(doing string, share float64) {
+		if share == 1 {
+			fmt.Println(doing + ": done")
+		}
+	}).Run()
+	// Output: Playing the scenario: done
+}
+
+func ExampleFindReasons() {
+	found, _ := core.FindReasons("4711 batch align ana PD 0:00 2 (QOSMaxCpuPerUserLimit)")
+	fmt.Println(found[0].Title)
+	// Output: You have all the CPUs that you may
+}

@@ -7,7 +7,6 @@ import (
 
 	"whywait/core/internal/clock"
 	"whywait/core/internal/explain"
-	"whywait/core/internal/reason"
 )
 
 // Explanation says why a job waits, when it will start, and which changes would start it sooner.
@@ -65,13 +64,3 @@ func (s *Scenario) ExplainNode(node string, at int64) (IdleNode, bool) {
 	}
 	return IdleNode{}, false
 }
-
-// Reason is an entry in the reference of pending reasons.
-type Reason = reason.Reason
-
-// Reasons is the whole reference.
-func Reasons() []Reason { return slices.Clone(reason.All()) }
-
-// FindReasons reads a code in any case, or lines pasted from squeue, scontrol or showq. It gives the
-// reasons that they hold, or else the nearest ones.
-func FindReasons(pasted string) (found, nearest []Reason) { return reason.Find(pasted) }

@@ -3,7 +3,6 @@ package core
 import (
 	"whywait/core/internal/anonymize"
 	"whywait/core/internal/importer"
-	"whywait/core/internal/measure"
 )
 
 // File is one of a site's own files, or a paste from a terminal.
@@ -32,12 +31,3 @@ const CollectCommand = importer.Collect
 // Anonymize rewrites a scenario with stand-ins for the names of users, accounts and jobs, and without
 // paths and comments. Its run stays the same.
 func Anonymize(scenario []byte) ([]byte, error) { return anonymize.Scenario(scenario) }
-
-// RealWaits sets the waits of a run against those that its jobs had on the real cluster.
-type RealWaits = measure.Waits
-
-// The parts of RealWaits.
-type (
-	WaitSpread = measure.Spread
-	TwoWaits   = measure.TwoWaits
-)

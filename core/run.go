@@ -41,12 +41,7 @@ type Refusal struct {
 }
 
 // Totals sum up the jobs that started.
-type Totals struct {
-	MeanWait            float64 `json:"mean_wait_s"`
-	MeanBoundedSlowdown float64 `json:"mean_bounded_slowdown"`
-	Utilization         float64 `json:"utilization"` // the share of all CPU time, over the makespan, that jobs held
-	Makespan            int64   `json:"makespan_s"`  // from the first submission to the last end
-}
+type Totals = measure.Totals
 
 // Run plays the scenario until no job will start or end any more.
 func (s *Scenario) Run() Run {
@@ -57,7 +52,7 @@ func (s *Scenario) Run() Run {
 }
 
 func runOf(w *sim.World) Run {
-	run := Run{Jobs: make([]Job, len(w.Jobs)), Refused: []Refusal{}, Notes: append([]string{}, w.Notes...), Totals: Totals(measure.TotalsOf(w))}
+	run := Run{Jobs: make([]Job, len(w.Jobs)), Refused: []Refusal{}, Notes: append([]string{}, w.Notes...), Totals: measure.TotalsOf(w)}
 	for _, node := range w.Nodes {
 		run.Nodes = append(run.Nodes, node.Name)
 	}
@@ -79,3 +74,12 @@ func runOf(w *sim.World) Run {
 	}
 	return run
 }
+
+// RealWaits sets the waits of a run against those that its jobs had on the real cluster.
+type RealWaits = measure.Waits
+
+// The parts of RealWaits.
+type (
+	WaitSpread = measure.Spread
+	TwoWaits   = measure.TwoWaits
+)

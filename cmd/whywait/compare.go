@@ -80,8 +80,6 @@ func summaryCells(s core.Summary) []string {
 	}
 }
 
-func rounded(seconds float64) string { return core.FormatTime(int64(math.Round(seconds))) }
-
 func (r *report) jobChanges(heading string, jobs []core.JobChange, of int) {
 	if of == 0 {
 		return

@@ -3,7 +3,6 @@ package main
 import (
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 
@@ -29,21 +28,23 @@ func explainCommand() *cobra.Command {
 			return err
 		}
 		var out report
-		var answer any
 		if node, ok := s.ExplainNode(args[1], at.in(s)); ok {
-			answer = node
-			out.idleNodes([]core.IdleNode{node})
-		} else if e, err := s.Explain(args[1], at.in(s)); err != nil {
-			return inFile(args[0], err)
-		} else if answer = e; *asReply {
-			for line := range strings.Lines(e.Reply) {
-				out.line("%s", strings.TrimSuffix(line, "\n"))
+			if *asJSON {
+				return printJSON(cmd, node)
 			}
-		} else {
-			out.explanation(s, e)
+			out.idleNodes([]core.IdleNode{node})
+			return out.print(cmd)
 		}
-		if *asJSON {
-			return printJSON(cmd, answer)
+		e, err := s.Explain(args[1], at.in(s))
+		switch {
+		case err != nil:
+			return inFile(args[0], err)
+		case *asJSON:
+			return printJSON(cmd, e)
+		case *asReply:
+			out.text(e.Reply)
+		default:
+			out.explanation(s, e)
 		}
 		return out.print(cmd)
 	}
@@ -127,26 +128,14 @@ func (r *report) idleNodes(groups []core.IdleNode) {
 	}
 }
 
-func (r *report) heading(title string, wanted bool) {
-	if wanted {
-		r.line("")
-		r.line("%s", title)
+func (r *report) beside(b *core.Beside) {
+	if b == nil {
+		return
 	}
-}
-
-// paragraph fills lines with text, which hangs under the end of the lead.
-func (r *report) paragraph(lead, text string) {
-	const width = 80
-	indent := strings.Repeat(" ", utf8.RuneCountInString(lead))
-	line, gap := lead, ""
-	for word := range strings.FieldsSeq(text) {
-		if gap != "" && utf8.RuneCountInString(line+gap+word) > width {
-			r.line("%s", line)
-			line, gap = indent, ""
-		}
-		line, gap = line+gap+word, " "
+	rows := [][]string{{"", "SLURM SAID", "THE MODEL"}}
+	for _, row := range b.Rows {
+		rows = append(rows, row[:])
 	}
-	if gap != "" {
-		r.line("%s", line)
-	}
+	r.line("")
+	r.table(rows)
 }

@@ -53,6 +53,12 @@ func TestReason(t *testing.T) {
 	assert.Equal(t, exitBadInput, status)
 	assert.Contains(t, message, "the nearest are Resources, ")
 
+	status, _, message = asked("", "reason", "memory")
+	assert.Equal(t, exitBadInput, status)
+	assert.Contains(t, message, "These have it in their code or title:\n")
+	assert.Regexp(t, `(?m)^  QOSMaxMemoryPerUser +You have all`, message)
+	assert.NotContains(t, message, "nearest")
+
 	status, _, _ = asked("", "reason")
 	assert.Equal(t, exitBadUsage, status)
 }

@@ -1,10 +1,6 @@
 package main
 
 import (
-	"errors"
-	"io"
-	"os"
-
 	"github.com/spf13/cobra"
 
 	"whywait/core"
@@ -24,21 +20,17 @@ On a login node, this read-only command collects all that is needed:
 		Example: `  whywait import whywait.txt > queue.yaml
   whywait explain queue.yaml 48211
   whywait import --anonymize slurm.conf sacct.txt > week.yaml`,
-		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) == 0 {
-				return errors.New("import needs FILE")
-			}
-			return nil
-		},
+		Args: needsSome("FILE"),
 	}
 	anonymous := cmd.Flags().Bool("anonymize", false, "replace users, accounts and job names, and leave out paths and comments")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		files := make([]core.File, len(args))
 		for i, name := range args {
-			var err error
-			if files[i], err = readPasted(cmd, name); err != nil {
+			data, err := readFile(cmd, name)
+			if err != nil {
 				return err
 			}
+			files[i] = core.File{Name: nameOf(name), Data: data}
 		}
 		scenario, err := core.Import(files)
 		if err == nil && *anonymous {
@@ -50,41 +42,4 @@ On a login node, this read-only command collects all that is needed:
 		return err
 	}
 	return cmd
-}
-
-func readPasted(cmd *cobra.Command, name string) (core.File, error) {
-	if name == "-" {
-		data, err := read(cmd, name)
-		return core.File{Name: "standard input", Data: data}, err
-	}
-	f, err := os.Open(name)
-	if err != nil {
-		return core.File{}, err
-	}
-	data, err := io.ReadAll(io.LimitReader(f, core.MaxFileBytes+1))
-	return core.File{Name: name, Data: data}, errors.Join(err, f.Close())
-}
-
-func (r *report) beside(b *core.Beside) {
-	if b == nil {
-		return
-	}
-	rows := [][]string{{"", "SLURM SAID", "THE MODEL"}}
-	for _, row := range b.Rows {
-		rows = append(rows, row[:])
-	}
-	r.line("")
-	r.table(rows)
-}
-
-func (r *report) realWaits(w *core.RealWaits) {
-	if w == nil {
-		return
-	}
-	row := func(name string, s core.WaitSpread) []string {
-		return []string{name, core.FormatTime(s.Mean), core.FormatTime(s.Median), core.FormatTime(s.P90), core.FormatTime(s.Longest)}
-	}
-	r.line("")
-	r.table([][]string{{"WAITS", "MEAN", "MEDIAN", "90%", "LONGEST"}, row("real", w.Real), row("simulated", w.Simulated)})
-	r.paragraph("", w.Summary)
 }

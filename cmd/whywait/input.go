@@ -65,27 +65,36 @@ func load(cmd *cobra.Command, file string, changes core.Changes) (*core.Scenario
 	return watched(cmd, s), nil
 }
 
-func inFile(file string, err error) error {
+func inFile(file string, err error) error { return fmt.Errorf("%s: %w", nameOf(file), err) }
+
+func nameOf(file string) string {
 	if file == "-" {
-		file = "standard input"
+		return "standard input"
 	}
-	return fmt.Errorf("%s: %w", file, err)
+	return file
 }
 
-// read takes in at most one byte more than the core accepts, which is enough for it to refuse.
+// read prefers a file to a built-in scenario of the same name.
 func read(cmd *cobra.Command, file string) ([]byte, error) {
-	if file == "-" {
-		return io.ReadAll(io.LimitReader(cmd.InOrStdin(), core.MaxFileBytes+1))
-	}
 	if info, err := os.Stat(file); err != nil || info.IsDir() {
 		if data, ok := scenarios.Read(file); ok {
 			return data, nil
 		}
 	}
-	f, err := os.Open(file)
+	data, err := readFile(cmd, file)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%s is neither a file nor a built-in scenario (see \"whywait list\")", file)
-	} else if err != nil {
+	}
+	return data, err
+}
+
+// readFile takes in at most one byte more than the core accepts, which is enough for it to refuse.
+func readFile(cmd *cobra.Command, file string) ([]byte, error) {
+	if file == "-" {
+		return io.ReadAll(io.LimitReader(cmd.InOrStdin(), core.MaxFileBytes+1))
+	}
+	f, err := os.Open(file)
+	if err != nil {
 		return nil, err
 	}
 	data, err := io.ReadAll(io.LimitReader(f, core.MaxFileBytes+1))

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"io"
-
 	"github.com/spf13/cobra"
 
 	"whywait/core"
@@ -23,8 +21,9 @@ func lessonCommand() *cobra.Command {
 			if err != nil {
 				return inFile(args[0], err)
 			}
-			_, err = io.WriteString(cmd.OutOrStdout(), key)
-			return err
+			var out report
+			out.text(key)
+			return out.print(cmd)
 		},
 	}
 }

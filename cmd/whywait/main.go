@@ -95,3 +95,8 @@ func needs(names ...string) cobra.PositionalArgs {
 		return nil
 	}
 }
+
+// needsSome checks that a command has at least one argument.
+func needsSome(name string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error { return needs(name)(cmd, args[:min(len(args), 1)]) }
+}

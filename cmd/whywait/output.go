@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"math"
 	"strings"
 	"time"
 	"unicode"
@@ -118,4 +119,37 @@ func orDash(text string) string {
 		return "-"
 	}
 	return text
+}
+
+func (r *report) heading(title string, wanted bool) {
+	if wanted {
+		r.line("")
+		r.line("%s", title)
+	}
+}
+
+// paragraph fills lines with text, which hangs under the end of the lead.
+func (r *report) paragraph(lead, text string) {
+	const width = 80
+	indent := strings.Repeat(" ", utf8.RuneCountInString(lead))
+	line, gap := lead, ""
+	for word := range strings.FieldsSeq(text) {
+		if gap != "" && utf8.RuneCountInString(line+gap+word) > width {
+			r.line("%s", line)
+			line, gap = indent, ""
+		}
+		line, gap = line+gap+word, " "
+	}
+	if gap != "" {
+		r.line("%s", line)
+	}
+}
+
+func rounded(seconds float64) string { return core.FormatTime(int64(math.Round(seconds))) }
+
+// text adds lines that may hold a user's words.
+func (r *report) text(lines string) {
+	for line := range strings.Lines(lines) {
+		r.line("%s", strings.TrimSuffix(line, "\n"))
+	}
 }

@@ -17,7 +17,7 @@ func reasonCommand() *cobra.Command {
 		Example: `  whywait reason QOSMaxCpuPerUserLimit
   whywait reason "4711 batch align ana PD 0:00 2 (Priority)"
   whywait reason Priority --scenario | whywait explain - 3`,
-		Args: func(cmd *cobra.Command, args []string) error { return needs("CODE")(cmd, args[:min(len(args), 1)]) },
+		Args: needsSome("CODE"),
 	}
 	asJSON := jsonFlag(cmd)
 	asScenario := cmd.Flags().Bool("scenario", false, "print a small scenario that produces the reason")
@@ -28,11 +28,7 @@ func reasonCommand() *cobra.Command {
 		var out report
 		switch {
 		case found == nil:
-			codes := make([]string, len(nearest))
-			for i, near := range nearest {
-				codes[i] = near.Code
-			}
-			return fmt.Errorf("%.100q holds no known pending reason; the nearest are %s", pasted, strings.Join(codes, ", "))
+			return noReason(pasted, nearest)
 		case *asJSON:
 			return printJSON(cmd, map[string]any{"reasons": found})
 		case *asScenario:
@@ -48,6 +44,24 @@ func reasonCommand() *cobra.Command {
 		return out.print(cmd)
 	}
 	return cmd
+}
+
+// noReason lists the reasons that have the words, or else the nearest codes.
+func noReason(pasted string, nearest []core.Reason) error {
+	var rows [][]string
+	for _, match := range core.Reasons(strings.Fields(pasted)...) {
+		rows = append(rows, []string{"  " + match.Code, match.Title})
+	}
+	if rows != nil && strings.TrimSpace(pasted) != "" {
+		var out report
+		out.table(rows)
+		return fmt.Errorf("%.100q is not a reason's code. These have it in their code or title:\n%s", pasted, strings.TrimSuffix(out.String(), "\n"))
+	}
+	codes := make([]string, len(nearest))
+	for i, near := range nearest {
+		codes[i] = near.Code
+	}
+	return fmt.Errorf("%.100q holds no known pending reason; the nearest are %s", pasted, strings.Join(codes, ", "))
 }
 
 func (r *report) reason(reason core.Reason) {

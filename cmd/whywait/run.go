@@ -96,3 +96,15 @@ func printRunJSON(cmd *cobra.Command, run core.Run) error {
 	_, _ = out.WriteString(tail)
 	return errors.Join(err, out.Flush())
 }
+
+func (r *report) realWaits(w *core.RealWaits) {
+	if w == nil {
+		return
+	}
+	row := func(name string, s core.WaitSpread) []string {
+		return []string{name, core.FormatTime(s.Mean), core.FormatTime(s.Median), core.FormatTime(s.P90), core.FormatTime(s.Longest)}
+	}
+	r.line("")
+	r.table([][]string{{"WAITS", "MEAN", "MEDIAN", "90%", "LONGEST"}, row("real", w.Real), row("simulated", w.Simulated)})
+	r.paragraph("", w.Summary)
+}

@@ -11,7 +11,7 @@ func svgCommand() *cobra.Command {
 		Use:   "svg FILE",
 		Short: "Draw the nodes by time at one moment, as SVG",
 		Example: `  whywait svg hetjob-five-nodes > hetjob.svg
-  whywait svg maintenance-window --at 2h > noon.svg`,
+  whywait svg maintenance-window --at 2h > later.svg`,
 		Args: needs("FILE"),
 	}
 	changes, at := changeFlags(cmd), atFlag(cmd)
