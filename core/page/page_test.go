@@ -18,7 +18,7 @@ type object = map[string]any
 
 // visitor keeps the moment between requests, as the page does.
 type visitor struct {
-	*testing.T
+	testing.TB
 	Session
 	outline *outline
 	at      moment
@@ -45,11 +45,11 @@ func (v *visitor) see(op string, args object) (s sight) {
 	return s
 }
 
-func visit(t *testing.T, file string) *visitor {
+func visit(t testing.TB, file string) *visitor {
 	if builtIn, ok := scenarios.Read(file); ok {
 		file = string(builtIn)
 	}
-	v := &visitor{T: t}
+	v := &visitor{TB: t}
 	var p progress
 	for op := "open"; p.Outline == nil; op = "extend" {
 		require.Nil(t, v.ask(op, nil, file, &p))

@@ -34,6 +34,7 @@ func (r *Review) Idle() []IdleNode {
 	}
 	waiting = slices.Concat(r.queue, waiting)
 	asked := waiting[:min(len(waiting), mostAsked)]
+	r.attend(asked...)
 	bars := make([]func(int) string, len(asked))
 	for i, job := range asked {
 		bars[i] = r.dossier(r.w.Jobs[job]).bars()

@@ -206,7 +206,7 @@ func (w wording) stalledHetjobs(obstacles []obstacle) (findings []finding) {
 	if !slices.ContainsFunc(planned, func(job int) bool { return w.Review.w.Jobs[job].Leader != sim.NoJob }) {
 		return nil
 	}
-	for _, step := range w.rehearsal() {
+	for _, step := range w.steps {
 		if step.Cause != cause.HetjobWaits || slices.Contains(step.Jobs, w.job.Index) {
 			continue
 		}

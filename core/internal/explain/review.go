@@ -2,7 +2,6 @@ package explain
 
 import (
 	"slices"
-	"strings"
 
 	"whywait/core/internal/narrate"
 	"whywait/core/internal/sim"
@@ -13,17 +12,18 @@ type Review struct {
 	narrate.Namer
 	run   *sim.Sim
 	w     *sim.World
-	whole []sim.Step // a rehearsal in full detail, once that has been needed
-	queue []int      // the jobs in line, in their order
-	used  []int      // the CPUs of each node
+	steps []sim.Step         // of a rehearsal, without its trials
+	own   map[int][]sim.Step // those that are about a job, with its trials, once they have been needed
+	queue []int              // the jobs in line, in their order
+	used  []int              // the CPUs of each node
 }
 
 // NewReview takes over a run that rests at the moment in question.
 func NewReview(run *sim.Sim) *Review {
 	r := &Review{Namer: narrate.NamerOf(run.World), run: run, w: run.World, used: make([]int, len(run.World.Nodes))}
-	steps := r.attend(sim.NoJob)
-	if i := slices.IndexFunc(steps, func(step sim.Step) bool { return step.Kind == sim.CycleBegan }); i >= 0 {
-		r.queue = steps[i].Jobs
+	r.steps, r.own = rehearse(run.Forecast()), map[int][]sim.Step{}
+	if i := slices.IndexFunc(r.steps, func(step sim.Step) bool { return step.Kind == sim.CycleBegan }); i >= 0 {
+		r.queue = r.steps[i].Jobs
 	}
 	for _, job := range r.w.Jobs {
 		for _, share := range job.Shares {
@@ -38,39 +38,41 @@ func NewReview(run *sim.Sim) *Review {
 // World is the moment under review. It must not be changed.
 func (r *Review) World() *sim.World { return r.w }
 
-func rehearse(run *sim.Sim) (steps []sim.Step) {
-	run.Observe(func(step sim.Step) { steps = append(steps, step) })
+// rehearse has the scheduler go through its queue. Trials are most of the work and of the record, so
+// it gives only those of some jobs.
+func rehearse(run *sim.Sim, jobs ...int) (steps []sim.Step) {
+	wanted := func(job int) bool { return slices.Contains(jobs, job) }
+	run.Attend(wanted, func(step sim.Step) {
+		if step.Kind != sim.Rejected || wanted(step.Job) {
+			steps = append(steps, step)
+		}
+	})
 	run.Scheduler.(sim.Advisor).Rehearse()
 	return steps
 }
 
-// longQueue is the length from which naming every job's blockers costs more than a rehearsal for each.
-const longQueue = 20
-
-// about is a job's steps in a rehearsal. If the job has one turn in backfill, and no other job can
-// speak for it, a rehearsal that attends to it alone has them all.
-func (r *Review) about(index int) []sim.Step {
-	if job := r.w.Jobs[index]; r.whole == nil && len(r.queue) >= longQueue && job.Leader == sim.NoJob && !strings.Contains(job.Partition, ",") {
-		own := about(r.attend(index), index)
-		if slices.ContainsFunc(own, func(step sim.Step) bool { return step.Kind == sim.Examined && step.By == sim.Backfill }) {
-			return own
+// attend gathers the steps of some jobs and of their hetjobs, in one rehearsal.
+func (r *Review) attend(jobs ...int) {
+	var missing []int
+	for _, job := range jobs {
+		for _, component := range r.w.Hetjob(r.w.Jobs[job]) {
+			if _, known := r.own[component.Index]; !known {
+				missing = append(missing, component.Index)
+			}
 		}
 	}
-	return about(r.rehearsal(), index)
-}
-
-func (r *Review) rehearsal() []sim.Step {
-	if r.whole == nil {
-		r.whole = rehearse(r.run.Forecast())
+	if missing != nil {
+		steps := rehearse(r.run.Forecast(), missing...)
+		for _, job := range missing {
+			r.own[job] = about(steps, job)
+		}
 	}
-	return r.whole
 }
 
-func (r *Review) attend(job int) (steps []sim.Step) {
-	run := r.run.Forecast()
-	run.Attend(job, func(step sim.Step) { steps = append(steps, step) })
-	run.Scheduler.(sim.Advisor).Rehearse()
-	return steps
+// about is a job's steps in a rehearsal. They must not be changed.
+func (r *Review) about(job int) []sim.Step {
+	r.attend(job)
+	return r.own[job]
 }
 
 // advisor is a copy of the scheduler to put questions to.
@@ -117,7 +119,7 @@ func (r *Review) dossier(job *sim.Job) *dossier {
 		}
 		diagnosis, steps := advisor.Diagnose(component.Index), r.about(component.Index)
 		if steps == nil || (len(steps) == 1 && steps[0].Kind == sim.Passed) {
-			steps = append(steps, r.about(diagnosis.Proxy)...)
+			steps = slices.Concat(steps, r.about(diagnosis.Proxy))
 		}
 		p := part{component, slices.Concat(diagnosis.Steps, steps)}
 		if component.Index == job.Index {

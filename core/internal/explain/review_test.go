@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -10,34 +11,46 @@ import (
 	"whywait/core/internal/scenario"
 	"whywait/core/internal/schedulers"
 	"whywait/core/internal/sim"
+	"whywait/core/internal/slurm/cause"
 	"whywait/core/internal/workload"
+	"whywait/scenarios"
 )
 
-func TestAttendingToOneJobChangesNoExplanation(t *testing.T) {
+func TestAttendingToOneJobChangesNoneOfItsSteps(t *testing.T) {
+	files := map[string][]byte{}
+	for _, name := range scenarios.Names() {
+		files[name], _ = scenarios.Read(name)
+	}
 	for _, scheduler := range []string{"slurm", "easy", "conservative"} {
-		file, err := scenario.Parse(workload.Busy{Nodes: 20, Jobs: 90, Period: clock.Hour, Load: 8, Mixed: scheduler == "slurm"}.Scenario())
+		files[scheduler] = workload.Busy{Nodes: 20, Jobs: 90, Period: clock.Hour, Load: 8, Mixed: scheduler == "slurm"}.Scenario()
+	}
+	compared := 0
+	for name, data := range files {
+		file, err := scenario.Parse(data)
 		require.NoError(t, err)
-		file.Scheduler = scheduler
+		if _, builtIn := scenarios.Read(name); !builtIn {
+			file.Scheduler, file.Now = name, clock.Hour
+		}
 		start, err := schedulers.Start(file)
 		require.NoError(t, err)
-		replay := sim.NewReplay(start)
-		plain := NewReview(replay.After(clock.Hour))
-		plain.rehearsal()
-		require.Greater(t, len(plain.queue), longQueue)
+		start.RunTo(file.Now)
 
-		quick := 0
-		for _, job := range plain.queue {
-			fast := NewReview(plain.run)
-			want, err := Open(file, replay, plain, plain.w.Jobs[job].ID)
-			require.NoError(t, err)
-			got, err := Open(file, replay, fast, want.ID)
-			require.NoError(t, err)
-			require.Equal(t, want.Explanation, got.Explanation, scheduler)
-			require.Equal(t, plain.InTheWay(job), fast.InTheWay(job), scheduler)
-			if fast.whole == nil {
-				quick++
+		var whole []sim.Step
+		plain := start.Forecast()
+		plain.Observe(func(step sim.Step) { whole = append(whole, step) })
+		plain.Scheduler.(sim.Advisor).Rehearse()
+
+		review := NewReview(start)
+		for _, job := range start.World.Jobs {
+			if job.State == sim.Pending {
+				require.Equal(t, about(whole, job.Index), review.about(job.Index), "%s: job %s", name, job.ID)
+				compared++
 			}
 		}
-		assert.True(t, scheduler != "slurm" || quick > len(plain.queue)/2, "only %d of %d took the fast path", quick, len(plain.queue))
+		stalls := func(steps []sim.Step) []sim.Step {
+			return slices.DeleteFunc(slices.Clone(steps), func(step sim.Step) bool { return step.Cause != cause.HetjobWaits })
+		}
+		assert.ElementsMatch(t, stalls(whole), stalls(review.steps), name)
 	}
+	assert.Greater(t, compared, 100)
 }

@@ -27,12 +27,13 @@ func (s *Scheduler) recordNoFit(by sim.Starter, j *job, cause sim.Cause, nodes [
 		return
 	}
 	step, stay := s.trial(by, j, cause), j.stay(s.w.Now)
-	offers, total := s.offers(j, nodes, func(node int) int { return s.free(node, stay) })
-	for _, o := range offers {
-		step.Nodes = append(step.Nodes, o.node)
+	if step.Want = int64(j.CPUs); s.w.Blaming(j.Index) {
+		offers, total := s.offers(j, nodes, func(node int) int { return s.free(node, stay) })
+		for _, o := range offers {
+			step.Nodes = append(step.Nodes, o.node)
+		}
+		step.Have, step.Blockers = int64(total), s.inTheWay(j, nodes, stay)
 	}
-	step.Want, step.Have = int64(j.CPUs), int64(total)
-	step.Blockers = s.inTheWay(j, nodes, stay)
 	s.w.Record(step)
 }
 

@@ -83,7 +83,7 @@ func (s *Scheduler) start(j *job, shares []cluster.Share, by sim.Starter, cause 
 	s.charge(s.usage, j, +1)
 	j.ageing = still
 	s.stir()
-	s.w.Start(j.Job, shares, by, cause)
+	s.w.Start(j.Job, shares, sim.Step{By: by, Cause: cause})
 	return listed
 }
 

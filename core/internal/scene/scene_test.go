@@ -39,7 +39,7 @@ func shares(cpus int, nodes ...int) (all []cluster.Share) {
 
 func start(w *sim.World, limit clock.Time, on []cluster.Share) *sim.Job {
 	job := submit(w, limit)
-	w.Start(job, on, sim.Main, "")
+	w.Start(job, on, sim.Step{By: sim.Main})
 	return job
 }
 

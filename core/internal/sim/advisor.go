@@ -109,18 +109,3 @@ func OutOfUse(steps []Step) (nodes []int) {
 	}
 	return slices.Compact(slices.Sorted(slices.Values(nodes)))
 }
-
-// Follow is Observe for the events and the ends of cycles alone, without their slices. It does not
-// slow the run.
-func (s *Sim) Follow(f func(Step)) { s.World.observer, s.World.brief = f, true }
-
-// Attend is Observe for one job, and saves most of the work in a long queue. From the turn of any
-// other job in a backfill cycle until this job's, or the cycle's end, it is Follow.
-func (s *Sim) Attend(job int, f func(Step)) {
-	s.Observe(func(step Step) {
-		if step.By == Backfill && (step.Kind == Examined || step.Kind == CycleEnded) {
-			s.World.brief = step.Kind == Examined && step.Job != job
-		}
-		f(step)
-	})
-}

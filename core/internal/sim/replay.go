@@ -20,7 +20,7 @@ const AllSteps = math.MaxInt32
 type Frame struct {
 	Moment Moment
 	World  *World
-	Steps  []Step // all the steps of that second, later ones too; Moment.Step indexes it
+	Steps  []Step // all the steps of that second, later ones too; only that at Moment.Step is sure to name its blockers
 }
 
 // Step is the step that the frame shows, or nil if it lies between steps.
@@ -48,7 +48,7 @@ type second struct {
 	grains Grain
 }
 
-// hearing is a second that has been played with a listener, which costs far more than without.
+// hearing is a second that has been played with a listener. A step with a world is whole.
 type hearing struct {
 	time   clock.Time
 	steps  []Step
@@ -148,9 +148,10 @@ func (r *Replay) hasHeard(t clock.Time) bool { return r.heard.worlds != nil && r
 func (r *Replay) hear(m Moment) {
 	s := r.Before(m.Time)
 	h := hearing{time: m.Time, worlds: map[int]*World{AllSteps: s.World}}
-	s.Observe(func(step Step) {
-		if i := len(h.steps); i-nearby <= m.Step && m.Step <= i+nearby {
-			h.worlds[i] = s.World.Clone()
+	near := func(int) bool { return len(h.steps)-nearby <= m.Step && m.Step <= len(h.steps)+nearby }
+	s.Attend(near, func(step Step) {
+		if near(step.Job) || step.Kind == CycleEnded { // a step from another second mostly lands on one of those
+			h.worlds[len(h.steps)] = s.World.Clone()
 		}
 		h.steps = append(h.steps, step)
 	})

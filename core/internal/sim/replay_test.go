@@ -60,8 +60,17 @@ func TestAForecastKnowsNoRunTimeAndNoLaterJob(t *testing.T) {
 }
 
 func TestAnyMomentOfALongRunIsAsAStraightRunHasIt(t *testing.T) {
-	file, err := scenario.Parse(workload.Busy{Nodes: 12, Jobs: 150, Period: 4 * clock.Hour}.Scenario())
-	require.NoError(t, err)
+	for _, scheduler := range []string{"slurm", "easy", "conservative"} {
+		t.Run(scheduler, func(t *testing.T) {
+			file, err := scenario.Parse(workload.Busy{Nodes: 12, Jobs: 150, Period: 4 * clock.Hour}.Scenario())
+			require.NoError(t, err)
+			file.Scheduler = scheduler
+			visitAtRandom(t, file)
+		})
+	}
+}
+
+func visitAtRandom(t *testing.T, file *scenario.Scenario) {
 	straight, err := schedulers.Start(file)
 	require.NoError(t, err)
 	replay := sim.NewReplay(straight.Clone())
@@ -73,7 +82,7 @@ func TestAnyMomentOfALongRunIsAsAStraightRunHasIt(t *testing.T) {
 		if at.Step++; at.Time != straight.World.Now {
 			at = sim.Moment{Time: straight.World.Now}
 		}
-		if random.IntN(60) == 0 {
+		if random.IntN(30) == 0 {
 			frames = append(frames, sim.Frame{Moment: at, World: straight.World.Clone(), Steps: []sim.Step{step}})
 		}
 	})

@@ -58,9 +58,6 @@ func (s *Sim) Forecast(events ...scenario.Event) *Sim {
 	return &Sim{w, s.Scheduler.Clone(w), slices.Clone(events)}
 }
 
-// Observe has f called at each step from now on, with the world as that step left it.
-func (s *Sim) Observe(f func(Step)) { s.World.observer, s.World.brief = f, false }
-
 // Next is the next second in which anything happens, or Never.
 func (s *Sim) Next() clock.Time {
 	next := s.Scheduler.Next()

@@ -93,18 +93,3 @@ func (s Step) Grains() Grain {
 	}
 	return ByDecision
 }
-
-// Recording says whether anyone is listening. If not, a scheduler may leave out the steps from
-// Examined to Paused and the slices of the others. It must decide the same either way.
-func (w *World) Recording() bool { return w.observer != nil && !w.brief }
-
-// Record adds a step to the record. Call it once the world shows what the step did.
-func (w *World) Record(step Step) {
-	w.grains |= step.Grains()
-	if step.Kind == CycleEnded && step.By == Backfill {
-		w.replanned += len(w.Plans)
-	}
-	if w.observer != nil {
-		w.observer(step)
-	}
-}

@@ -26,8 +26,7 @@ type World struct {
 	commands  int // typed so far
 	left      int // jobs that have ended
 	replanned int // plans made by backfill in this second: a measure of its cost that needs no clock
-	observer  func(Step)
-	brief     bool  // the observer wants no detail
+	listener  listener
 	grains    Grain // of the steps taken in this second
 }
 
@@ -69,7 +68,7 @@ func NewWorld(calendar clock.Calendar) *World {
 // Clone copies the world. Jobs that have ended are shared, so nothing may change one.
 func (w *World) Clone() *World {
 	c := *w
-	c.observer = nil
+	c.listener = listener{}
 	c.Jobs = slices.Clone(w.Jobs)
 	for i, job := range c.Jobs {
 		if job.Active() {
@@ -101,19 +100,10 @@ func (w *World) Accept(job Job) *Job {
 	return &job
 }
 
-// Start sets a job running now, and records that.
-func (w *World) Start(job *Job, shares []cluster.Share, by Starter, cause Cause) {
-	w.StartAs(job, shares, Step{By: by, Cause: cause})
-}
-
-// StartAs is Start with more to record. It fills in the step's kind, job, times and nodes.
-func (w *World) StartAs(job *Job, shares []cluster.Share, step Step) {
-	job.State, job.Reason, job.Expected, job.PlannedNodes = Running, "None", clock.Never, nil
-	job.Run = Run{Start: w.Now, End: clock.Never, Shares: shares, StartedBy: step.By}
-	job.NodeCount, job.CPUs = len(shares), 0
-	for _, share := range shares {
-		job.CPUs += share.CPUs
-	}
+// Start sets a job running now, and records that. It fills in the step's kind, job, times and nodes.
+func (w *World) Start(job *Job, shares []cluster.Share, step Step) {
+	w.Resume(job, shares, w.Now)
+	job.StartedBy, job.Expected, job.PlannedNodes = step.By, clock.Never, nil
 	w.Unplan(job)
 	step.Kind, step.Job, step.At, step.Until = Started, job.Index, w.Now, min(w.Now+job.Limit, clock.Never)
 	if w.Recording() {

@@ -28,7 +28,7 @@ func (c *controller) start(e entry, a pick.Allocation, limit clock.Time, step si
 	if !j.restless() {
 		c.activity = c.w.Now
 	}
-	c.w.StartAs(j.Job, a.Shares, step)
+	c.w.Start(j.Job, a.Shares, step)
 }
 
 // schedule enters a running job's ends. They must be taken out again before its limit changes.

@@ -7,7 +7,6 @@ import (
 	"github.com/bits-and-blooms/bitset"
 
 	"whywait/core/internal/clock"
-	"whywait/core/internal/cluster"
 	"whywait/core/internal/sim"
 	"whywait/core/internal/slurm/cause"
 	"whywait/core/internal/slurm/pick"
@@ -50,7 +49,16 @@ func (t *trial) reject(next clock.Time) outcome {
 	if !t.w.Recording() {
 		return tryAgain
 	}
-	var promises []sim.Blocker
+	step := t.survey(t.entry, t.at, t.length, t.promisesMet())
+	step.Cause, step.Next = cause.NoRoom, next
+	t.record(step)
+	return tryAgain
+}
+
+func (t *trial) promisesMet() (promises []sim.Blocker) {
+	if !t.w.Blaming(t.job.Index) {
+		return nil
+	}
 	_, until := t.rounded(t.at, t.length)
 	for _, p := range t.table.promises {
 		if t.jobs[p.job].State == sim.Pending && p.until > t.at && (p.from <= t.at+t.length || p.from < until) {
@@ -59,10 +67,7 @@ func (t *trial) reject(next clock.Time) outcome {
 			promises = append(promises, promise)
 		}
 	}
-	step := t.survey(t.entry, t.at, t.length, promises)
-	step.Cause, step.Next = cause.NoRoom, next
-	t.record(step)
-	return tryAgain
+	return promises
 }
 
 func (t *trial) recordWall(r *reservation) {
@@ -133,18 +138,27 @@ func (c *controller) jobBlocker(j *job, name string, nodes *bitset.BitSet) sim.B
 // that keeps the job off it: its own request, the node's state, running jobs, reservations, the others.
 func (c *controller) survey(e entry, at, length clock.Time, others []sim.Blocker) sim.Step {
 	step := sim.Step{Kind: sim.Rejected, Job: e.job.Index, At: at, Until: at + length, Want: int64(e.ask.nodeCount)}
-	left := c.partitions[e.ask.partition].nodes.Clone()
+	if !c.w.Blaming(e.job.Index) {
+		return step
+	}
+	left, out := c.partitions[e.ask.partition].nodes.Clone(), c.set()
 	var ranks [][]int // the nodes that are out, those furthest from being of use first
 	strike := func(blockers ...sim.Blocker) {
-		out := c.set()
 		for _, b := range blockers {
-			if b.Nodes = pick.List(c.set(b.Nodes...).Intersection(left)); b.Nodes != nil {
+			var taken []int
+			for _, node := range b.Nodes {
+				if left.Test(uint(node)) {
+					taken = append(taken, node)
+					out.Set(uint(node))
+				}
+			}
+			if b.Nodes = taken; taken != nil {
 				step.Blockers = append(step.Blockers, b)
-				out.InPlaceUnion(c.set(b.Nodes...))
 			}
 		}
 		left.InPlaceDifference(out)
 		ranks = append(ranks, pick.List(out))
+		out.ClearAll()
 	}
 	strike(c.unsuited(e)...)
 	strike(c.blocker(sim.ByNode, sim.NoJob, "down", c.down), c.blocker(sim.ByNode, sim.NoJob, "drained", c.up.Union(c.down).Complement()))
@@ -159,15 +173,22 @@ func (c *controller) survey(e entry, at, length clock.Time, others []sim.Blocker
 
 	// The job is shown on the nodes that come nearest to holding it.
 	ranks = append(ranks, pick.List(left), e.ask.shape.Required)
-	for _, nodes := range slices.Backward(ranks[1:]) {
+	step.Nodes = c.lastOf(ranks[1:], e.ask.nodeCount)
+	return step
+}
+
+// lastOf is so many different nodes, from the last lists first.
+func (c *controller) lastOf(lists [][]int, count int) []int {
+	taken := c.set()
+	for _, nodes := range slices.Backward(lists) {
 		for _, node := range nodes {
-			if len(step.Nodes) < e.ask.nodeCount && !slices.Contains(step.Nodes, node) {
-				step.Nodes = append(step.Nodes, node)
+			if count > 0 && !taken.Test(uint(node)) {
+				taken.Set(uint(node))
+				count--
 			}
 		}
 	}
-	slices.Sort(step.Nodes)
-	return step
+	return pick.List(taken)
 }
 
 // unsuited is the partition's nodes that the job's own request rules out, by the option that does it.
@@ -214,14 +235,14 @@ func (c *controller) occupants(a *ask, at clock.Time, nodes *bitset.BitSet) (blo
 		perNode = 1
 	}
 	for _, j := range staying {
-		full, lack := c.set(), pick.Nothing
-		for _, node := range cluster.NodesOf(j.Shares) {
-			if l := use.Lacks(node, a.shape, perNode); l != pick.Nothing && nodes.Test(uint(node)) {
-				full, lack = full.Set(uint(node)), l
+		b := sim.Blocker{Kind: sim.ByJob, Job: j.Index, From: j.Start, Until: j.limitEnd()}
+		for _, share := range j.Shares {
+			if lack := use.Lacks(share.Node, a.shape, perNode); lack != pick.Nothing && nodes.Test(uint(share.Node)) {
+				b.Nodes, b.Name = append(b.Nodes, share.Node), string(lack)
 			}
 		}
-		if lack != pick.Nothing {
-			blockers = append(blockers, c.jobBlocker(j, string(lack), full))
+		if b.Nodes != nil {
+			blockers = append(blockers, b)
 		}
 	}
 	return blockers

@@ -93,7 +93,7 @@ func (s *Scheduler) recordPlan(by sim.Starter, job *sim.Job, cause sim.Cause, ha
 		s.redraw()
 	}
 	step := sim.Step{Kind: sim.Planned, By: by, Job: job.Index, Cause: cause, At: job.Expected, Until: job.Expected + job.Limit, Nodes: job.PlannedNodes, Have: have}
-	if job.Expected > s.w.Now {
+	if job.Expected > s.w.Now && s.w.Blaming(job.Index) {
 		step.Blockers = s.runningBlockers()
 		for _, plan := range s.w.Plans {
 			if plan.Job != job.Index && plan.From <= min(job.Expected, s.w.Now+job.Limit) {
@@ -106,22 +106,26 @@ func (s *Scheduler) recordPlan(by sim.Starter, job *sim.Job, cause sim.Cause, ha
 
 func (s *Scheduler) recordTooWide(by sim.Starter, job *sim.Job) {
 	if s.w.Recording() {
-		s.recordRejected(by, job, TooWide, s.idle, s.runningBlockers())
+		s.recordRejected(by, job, TooWide, s.idle, s.runningBlockers)
 	}
 }
 
 func (s *Scheduler) recordWouldDelay(job *sim.Job, extra int) {
 	if s.w.Recording() {
-		s.recordRejected(sim.Backfill, job, WouldDelay, extra, []sim.Blocker{planBlocker(s.w.Plans[0])})
+		s.recordRejected(sim.Backfill, job, WouldDelay, extra, func() []sim.Blocker { return []sim.Blocker{planBlocker(s.w.Plans[0])} })
 	}
 }
 
-func (s *Scheduler) recordRejected(by sim.Starter, job *sim.Job, cause sim.Cause, have int, blockers []sim.Blocker) {
-	s.w.Record(sim.Step{
+func (s *Scheduler) recordRejected(by sim.Starter, job *sim.Job, cause sim.Cause, have int, blockers func() []sim.Blocker) {
+	step := sim.Step{
 		Kind: sim.Rejected, By: by, Job: job.Index, Cause: cause, At: s.w.Now, Until: s.w.Now + job.Limit, Next: clock.Never,
-		Nodes: cluster.NodesOf(takeNodes(slices.Clone(s.free), s.w.Nodes, min(job.CPUs, s.idle), by == sim.Backfill)),
-		Want:  int64(job.CPUs), Have: int64(have), Blockers: blockers,
-	})
+		Want: int64(job.CPUs), Have: int64(have),
+	}
+	if s.w.Blaming(job.Index) {
+		step.Nodes = cluster.NodesOf(takeNodes(slices.Clone(s.free), s.w.Nodes, min(job.CPUs, s.idle), by == sim.Backfill))
+		step.Blockers = blockers()
+	}
+	s.w.Record(step)
 }
 
 func (s *Scheduler) runningBlockers() (all []sim.Blocker) {

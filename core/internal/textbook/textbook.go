@@ -153,7 +153,7 @@ func (s *Scheduler) start(job *sim.Job, by sim.Starter, cause sim.Cause) {
 	i, _ := slices.BinarySearchFunc(s.running, r.until+1, func(r run, t clock.Time) int { return cmp.Compare(r.until, t) })
 	s.running, s.idle, s.starts = slices.Insert(s.running, i, r), s.idle-job.CPUs, s.starts+1
 	s.redraw()
-	s.w.Start(job, r.shares, by, cause)
+	s.w.Start(job, r.shares, sim.Step{By: by, Cause: cause})
 }
 
 func (s *Scheduler) dequeue(job *sim.Job) {

@@ -1,0 +1,42 @@
+package sim
+
+// listener is whoever hears a run's steps. What they want to hear decides what a run costs, and
+// never what the scheduler decides.
+type listener struct {
+	hear   func(Step)
+	brief  bool               // they want only the events and the ends of cycles
+	blames func(job int) bool // they want to know who is in that job's way now; nil for always
+}
+
+// Observe has f called at each step from now on, with the world as that step left it.
+func (s *Sim) Observe(f func(Step)) { s.World.listener = listener{hear: f} }
+
+// Attend is Observe without most of its cost in a long queue. It gives the same steps, but a job's
+// trial or plan may lack its Blockers, Nodes and Have unless wanted says so, just before that step.
+func (s *Sim) Attend(wanted func(job int) bool, f func(Step)) {
+	s.World.listener = listener{hear: f, blames: wanted}
+}
+
+// Follow is Observe for the events and the ends of cycles alone, without their slices. It does not
+// slow the run.
+func (s *Sim) Follow(f func(Step)) { s.World.listener = listener{hear: f, brief: true} }
+
+// Recording says whether anyone is listening. If not, a scheduler may leave out the steps from
+// Examined to Paused and the slices of the others. It must decide the same either way.
+func (w *World) Recording() bool { return w.listener.hear != nil && !w.listener.brief }
+
+// Blaming says whether the next step, which is about that job, must name what is in its way.
+func (w *World) Blaming(job int) bool {
+	return w.Recording() && (w.listener.blames == nil || w.listener.blames(job))
+}
+
+// Record adds a step to the record. Call it once the world shows what the step did.
+func (w *World) Record(step Step) {
+	w.grains |= step.Grains()
+	if step.Kind == CycleEnded && step.By == Backfill {
+		w.replanned += len(w.Plans)
+	}
+	if w.listener.hear != nil {
+		w.listener.hear(step)
+	}
+}
