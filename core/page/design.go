@@ -3,7 +3,6 @@
 package page
 
 import (
-	"errors"
 	"maps"
 	"slices"
 
@@ -65,10 +64,9 @@ func forms(c *call, args struct{ Open string }) (result formsResult, _ error) {
 		_, err = schedulers.Start(file)
 	}
 	line := 0
-	if bad, ok := errors.AsType[*text.Error](err); ok {
-		line, result.Fault = bad.Line, &failure{Line: bad.Line, Cause: bad.Cause}
-	} else if err != nil {
-		result.Fault = &failure{Cause: err.Error()}
+	if err != nil {
+		result.Fault = failureOf(err, nil)
+		line = result.Fault.Line
 	}
 	result.Sections, _ = edit.Forms(string(c.file), args.Open, line) // the fault says why not, unless it is a trace
 	return result, nil

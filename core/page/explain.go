@@ -2,7 +2,6 @@ package page
 
 import (
 	"errors"
-	"fmt"
 	"iter"
 
 	"whywait/core/internal/clock"
@@ -18,6 +17,7 @@ type explaining struct {
 	inquiry *explain.Inquiry
 	work    func() (float64, bool)
 	abandon func()
+	futures map[int][2]*sim.Sim // without and with each remedy that is being tried
 }
 
 // reviewAt is the scheduler's view of its queue after everything in that second.
@@ -58,6 +58,7 @@ func inquire(c *call, args explainArgs) (*explain.Explanation, error) {
 		return nil, err
 	}
 	r.work, r.abandon = iter.Pull(r.inquiry.Work())
+	r.futures = map[int][2]*sim.Sim{}
 	return &r.inquiry.Explanation, nil
 }
 
@@ -65,7 +66,7 @@ func inquire(c *call, args explainArgs) (*explain.Explanation, error) {
 func (r *run) endInquiry() {
 	if r != nil && r.inquiry != nil {
 		r.abandon()
-		r.inquiry = nil
+		r.inquiry, r.futures = nil, nil
 	}
 }
 
@@ -117,11 +118,4 @@ func findReason(_ *call, args struct{ Text string }) (lookup, error) {
 		result.Reasons = append(result.Reasons, [3]string{r.Code, r.Name(), r.Title})
 	}
 	return result, nil
-}
-
-func (r *run) remedy(index int) (*explain.Remedy, error) {
-	if index < 0 || index >= len(r.inquiry.Remedies) {
-		return nil, fmt.Errorf("there is no remedy %d", index)
-	}
-	return &r.inquiry.Remedies[index], nil
 }

@@ -129,6 +129,23 @@ func find(w *sim.World, id string) *sim.Job {
 	return nil
 }
 
+// vocabulary is what a scheduler calls things.
+type vocabulary struct {
+	headings  map[sim.Starter]string
+	partition string
+}
+
+func (r *run) words() vocabulary {
+	main, backfill, partition := "Scheduling pass", "Backfill", "Partition"
+	switch r.file.Scheduler {
+	case "slurm":
+		main, backfill = "Main scheduler", "Backfill cycle"
+	case "maui":
+		main, partition = "Priority pass", "Class"
+	}
+	return vocabulary{map[sim.Starter]string{"": "Event", sim.Main: main, sim.Backfill: backfill}, partition}
+}
+
 func (r *run) caption(frame sim.Frame, last bool, g gaze) (heading, sentence string) {
 	if step := frame.Step(); step != nil {
 		return r.words().headings[step.By], narrate.Sentence(frame.World, *step)

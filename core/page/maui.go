@@ -13,23 +13,6 @@ import (
 	"whywait/core/internal/sim"
 )
 
-// vocabulary is what a scheduler calls things.
-type vocabulary struct {
-	headings  map[sim.Starter]string
-	partition string
-}
-
-func (r *run) words() vocabulary {
-	main, backfill, partition := "Scheduling pass", "Backfill", "Partition"
-	switch r.file.Scheduler {
-	case "slurm":
-		main, backfill = "Main scheduler", "Backfill cycle"
-	case "maui":
-		main, partition = "Priority pass", "Class"
-	}
-	return vocabulary{map[sim.Starter]string{"": "Event", sim.Main: main, sim.Backfill: backfill}, partition}
-}
-
 // listing is a table in a scheduler's own form, shown in the place of squeue's.
 type listing struct {
 	Title   string       `json:"title"`

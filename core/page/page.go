@@ -92,12 +92,15 @@ func (s *Session) Handle(request, file []byte) (answer, picture []byte) {
 			return answer, c.picture
 		}
 	}
-	fault := failure{Cause: err.Error()}
-	if bad, ok := errors.AsType[*text.Error](err); ok {
-		fault = failure{bad.Line, bad.Cause, lineOf(file, bad.Line)}
-	}
-	answer, _ = json.Marshal(reply{Error: &fault}) // numbers and strings cannot fail
+	answer, _ = json.Marshal(reply{Error: failureOf(err, file)}) // numbers and strings cannot fail
 	return answer, nil
+}
+
+func failureOf(err error, file []byte) *failure {
+	if bad, ok := errors.AsType[*text.Error](err); ok {
+		return &failure{bad.Line, bad.Cause, lineOf(file, bad.Line)}
+	}
+	return &failure{Cause: err.Error()}
 }
 
 func lineOf(file []byte, number int) string {

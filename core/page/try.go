@@ -23,33 +23,60 @@ type future struct {
 	SVG         string `json:"svg"`
 }
 
+// tried is how far the forecasts have been played. The page sends "try" until there are futures, and
+// cancels by not sending it.
+type tried struct {
+	Share   float64  `json:"share"`
+	Futures []future `json:"futures"`
+}
+
 // tryRemedy draws the forecast without a remedy and with it, at one moment and on one scale.
-func tryRemedy(c *call, args tryArgs) (both [2]future, err error) {
+func tryRemedy(c *call, args tryArgs) (tried, error) {
 	r, err := c.inquiring()
 	if err != nil {
-		return both, err
+		return tried{}, err
 	}
-	remedy, err := r.remedy(args.Remedy)
+	runs, err := r.futuresOf(args.Remedy)
 	if err != nil {
-		return both, err
+		return tried{}, err
 	}
-	var worlds [2]*sim.World
-	for i, change := range []*explain.Remedy{nil, remedy} {
-		run, err := r.inquiry.Forecast(change)
-		if err != nil {
-			return both, err
+	from, until := clock.Time(r.inquiry.At), clock.Time(r.inquiry.Remedies[args.Remedy].Start)
+	for range secondsAtOnce / 4 {
+		for _, run := range runs {
+			if run.Next() <= until {
+				run.Advance()
+			}
 		}
-		run.RunTo(clock.Time(remedy.Start))
-		worlds[i] = run.World
 	}
-	view := scene.Around(clock.Time(r.inquiry.At), worlds[:]...)
-	for i, w := range worlds {
-		job := find(w, r.inquiry.ID)
+	if next := min(runs[0].Next(), runs[1].Next()); next <= until {
+		return tried{Share: float64(next-from) / float64(until+1-from)}, nil
+	}
+	runs[0].RunTo(until)
+	runs[1].RunTo(until)
+	answer, view := tried{Share: 1}, scene.Around(from, runs[0].World, runs[1].World)
+	for _, run := range runs {
+		w, job := run.World, find(run.World, r.inquiry.ID)
 		frame := sim.Frame{Moment: sim.Moment{Time: w.Now, Step: sim.AllSteps}, World: w}
 		drawn := scene.Draw(frame, scene.Options{Width: max(args.Width, 200), MaxHeight: 200, View: view, Dark: args.Dark, NoLegend: true, Selected: job})
-		both[i] = future{fate(w, job, r.inquiry.ForecastStart), drawn.Description, drawn.SVG(0)}
+		answer.Futures = append(answer.Futures, future{fate(w, job, r.inquiry.ForecastStart), drawn.Description, drawn.SVG(0)})
 	}
-	return both, nil
+	return answer, nil
+}
+
+func (r *run) futuresOf(remedy int) (runs [2]*sim.Sim, err error) {
+	if runs, begun := r.futures[remedy]; begun {
+		return runs, nil
+	}
+	if remedy < 0 || remedy >= len(r.inquiry.Remedies) {
+		return runs, fmt.Errorf("there is no remedy %d", remedy)
+	}
+	for i, change := range []*explain.Remedy{nil, &r.inquiry.Remedies[remedy]} {
+		if runs[i], err = r.inquiry.Forecast(change); err != nil {
+			return runs, err
+		}
+	}
+	r.futures[remedy] = runs
+	return runs, nil
 }
 
 func fate(w *sim.World, job *sim.Job, forecast *int64) string {

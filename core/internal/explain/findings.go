@@ -95,6 +95,25 @@ func blockersOf(findings []finding) (all []sim.Blocker) {
 	return merge(all)
 }
 
+// merge makes one blocker of those that name the same thing.
+func merge(blockers []sim.Blocker) (merged []sim.Blocker) {
+	type identity struct {
+		kind sim.BlockerKind
+		job  int
+		name string
+	}
+	places := map[identity]int{}
+	for _, b := range blockers {
+		id := identity{b.Kind, b.Job, b.Name}
+		if i, known := places[id]; known {
+			merged[i].Nodes, merged[i].From = order.Union(merged[i].Nodes, b.Nodes), min(merged[i].From, b.From)
+		} else {
+			places[id], merged = len(merged), append(merged, b)
+		}
+	}
+	return merged
+}
+
 // gist is the gravest cause, and the next if that is grave too.
 func gist(findings []finding) string {
 	if len(findings) > 1 && findings[1].gravity < inLine && (findings[1].gravity != noRoom || findings[0].gravity > limited) {
@@ -188,7 +207,7 @@ func jobsOf(blockers []sim.Blocker) (jobs []int) {
 			jobs = append(jobs, b.Job)
 		}
 	}
-	return union(jobs)
+	return order.Union(jobs)
 }
 
 // mask hides other users' names, in a ticket, within a name that someone chose.
@@ -227,11 +246,6 @@ func (w wording) reservation(name string) string {
 	return "the reservation “" + name + "”"
 }
 
-func isAre(n int) string {
-	if n == 1 {
-		return "is"
-	}
-	return "are"
-}
+func isAre(n int) string { return text.Plural(n, "is", "are") }
 
 func cpus(n int64) string { return text.Count(n, "CPU") }

@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"cmp"
 	"math"
 
 	"whywait/core/internal/sim"
@@ -10,13 +11,14 @@ import (
 // core has no clock and an answer must not depend on the machine.
 type pace struct {
 	yield   func(float64) bool
-	share   float64
+	share   float64 // that is done; it never falls, and never reaches 1
 	stopped bool
 
 	cost           int64 // of one second in which anything happens
 	spent, yielded int64
 	allowed        int64 // spent may reach this
 	cutShort       bool  // some forecast was given up for that
+	end            int64 // where a search's work runs out, once it has begun
 }
 
 const (
@@ -44,16 +46,23 @@ func (p *pace) spend() bool {
 		return false
 	}
 	if p.spent += p.cost; p.spent >= p.yielded+slice && !p.stopped {
+		p.reach(float64(p.spent) / float64(cmp.Or(p.end, p.spent+budget(p.spent))))
 		p.yielded, p.stopped = p.spent, !p.yield(p.share)
 	}
 	return !p.stopped
 }
 
+func (p *pace) reach(share float64) { p.share = max(p.share, min(share, 0.99)) }
+
+// budget is the most work that a search may do, after a plain forecast that took so much.
+func budget(forecast int64) int64 { return searchForecasts*forecast + searchAllowance }
+
 // ration calls each of n tasks with an even share of the work that is left for a search.
 func (p *pace) ration(n int, forecast int64, task func(i int)) {
-	end := p.spent + searchForecasts*forecast + searchAllowance
+	p.end = p.spent + budget(forecast)
 	for i := range n {
-		p.share, p.allowed = float64(i+1)/float64(n+1), p.spent+(end-p.spent)/int64(n-i)
+		p.reach(float64(i) / float64(n))
+		p.allowed = p.spent + (p.end-p.spent)/int64(n-i)
 		task(i)
 	}
 }

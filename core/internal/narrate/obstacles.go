@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"whywait/core/internal/clock"
+	"whywait/core/internal/order"
 	"whywait/core/internal/sim"
 	"whywait/core/internal/text"
 )
@@ -22,12 +23,16 @@ func (t telling) grouped() []obstacle {
 		i := slices.IndexFunc(groups, func(g obstacle) bool { return g.Kind == b.Kind && g.Name == b.Name })
 		if i < 0 {
 			i, groups = len(groups), append(groups, obstacle{Blocker: b})
+			groups[i].Nodes = nil // the step's own must not be written into
 		}
 		g := &groups[i]
-		g.Nodes, g.From = slices.Compact(slices.Sorted(slices.Values(slices.Concat(g.Nodes, b.Nodes)))), min(g.From, b.From)
-		if b.Job != sim.NoJob && !slices.Contains(g.jobs, b.Job) {
-			g.jobs = slices.Sorted(slices.Values(append(g.jobs, b.Job)))
+		g.Nodes, g.From = append(g.Nodes, b.Nodes...), min(g.From, b.From)
+		if b.Job != sim.NoJob {
+			g.jobs = append(g.jobs, b.Job)
 		}
+	}
+	for i, g := range groups {
+		groups[i].Nodes, groups[i].jobs = order.Union(g.Nodes), order.Union(g.jobs)
 	}
 	return groups
 }
@@ -83,15 +88,15 @@ func tooLittle(resource string) string {
 
 // butIdle marks the nodes that puzzle people: those on which nothing runs.
 func (t telling) butIdle(o obstacle) string {
+	if t.At > t.w.Now {
+		return ""
+	}
 	for _, job := range t.w.Jobs {
 		for _, share := range job.Shares {
-			if job.State == sim.Running && slices.Contains(o.Nodes, share.Node) {
+			if _, among := slices.BinarySearch(o.Nodes, share.Node); among && job.State == sim.Running {
 				return ""
 			}
 		}
-	}
-	if t.At > t.w.Now {
-		return ""
 	}
 	return " idle but"
 }

@@ -2,11 +2,11 @@ package narrate
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"whywait/core/internal/clock"
 	"whywait/core/internal/cluster"
+	"whywait/core/internal/order"
 	"whywait/core/internal/sim"
 	"whywait/core/internal/text"
 )
@@ -43,7 +43,7 @@ func (t telling) jobs(jobs []int) string {
 
 // nodes names a few nodes one by one, and more as a host list or a count.
 func (t telling) nodes(nodes []int) string {
-	nodes = slices.Compact(slices.Sorted(slices.Values(nodes)))
+	nodes = order.Union(nodes)
 	if len(nodes) <= mostNamed {
 		return Listed(cluster.Names(t.w.Nodes, nodes), mostNamed)
 	}

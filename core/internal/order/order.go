@@ -18,3 +18,10 @@ func Sorted[E any](s []E, compare func(a, b E) int) []E {
 	Stable(s, compare)
 	return s
 }
+
+// Union is the numbers of some lists, rising and each once, in a new slice.
+func Union(lists ...[]int) []int {
+	all := slices.Concat(lists...)
+	slices.Sort(all)
+	return slices.Compact(all)
+}

@@ -1,9 +1,8 @@
 package sim
 
 import (
-	"slices"
-
 	"whywait/core/internal/clock"
+	"whywait/core/internal/order"
 	"whywait/core/internal/scenario"
 )
 
@@ -107,5 +106,5 @@ func OutOfUse(steps []Step) (nodes []int) {
 			}
 		}
 	}
-	return slices.Compact(slices.Sorted(slices.Values(nodes)))
+	return order.Union(nodes)
 }

@@ -3,7 +3,6 @@ package slurm
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"whywait/core/internal/clock"
 	"whywait/core/internal/scenario"
@@ -230,5 +229,3 @@ func (c *controller) allFactors(j *job) (factors []sim.Factor) {
 	}
 	return factors
 }
-
-func lostItsReservation(j *job) bool { return strings.HasPrefix(j.hold, "Reservation") }

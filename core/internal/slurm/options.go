@@ -33,7 +33,7 @@ func (c *controller) releases(j *job) (options []sim.Option) {
 	var held []string
 	byAdmin := false
 	for _, part := range c.components(j) {
-		if lostItsReservation(part) {
+		if strings.HasPrefix(part.hold, "Reservation") { // it has lost the one that it named
 			held = append(held, update(part, "Reservation="))
 		}
 		if part.hold != "" {

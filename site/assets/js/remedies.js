@@ -37,7 +37,7 @@ export class Remedies {
   #triable(remedy, index) {
     const button = Object.assign(make("button", "Try it"), { type: "button", name: "try", ariaExpanded: "false" });
     const futures = Object.assign(make("div"), { className: "futures", hidden: true });
-    const draw = () => this.#draw(futures, index).catch((error) => this.#viewer.notices.fail(error));
+    const draw = () => this.#draw(futures, index).catch((error) => futures.isConnected && this.#viewer.notices.fail(error));
     button.classList.toggle("primary", index === 0);
     button.addEventListener("click", () => {
       futures.hidden = !futures.hidden;
@@ -57,8 +57,15 @@ export class Remedies {
   async #draw(element, remedy) {
     const whole = this.#list.clientWidth;
     const width = whole > sideBySide ? (whole - gap) / 2 : whole;
-    /** @type {Future[]} */
-    const futures = (await this.#engine.ask("try", this.#viewer.run, { remedy, width, dark: darkScheme.matches })).result;
+    const bar = Object.assign(document.createElement("progress"), { ariaLabel: "Playing both futures" });
+    /** @type {Future[] | null} */
+    let futures = null;
+    while (!futures) {
+      const { result } = await this.#engine.ask("try", this.#viewer.run, { remedy, width, dark: darkScheme.matches });
+      if (!element.checkVisibility()) return; // hiding it cancels
+      ({ futures, share: bar.value } = result);
+      if (!futures) element.replaceChildren(bar);
+    }
     element.replaceChildren(...futures.map((future, i) => figure(["Before:", "After:"][i], future)));
     element.scrollIntoView({ block: "nearest" });
   }

@@ -78,9 +78,7 @@ export class Why {
       const bar = find(this.#root, "progress");
       let progress = { share: 0, explanation: null };
       while (!progress.explanation) {
-        // Nobody can tell how long the plain forecast will take, so the bar only sways until then.
-        if (progress.share > 0) bar.setAttribute("value", String(progress.share));
-        else bar.removeAttribute("value");
+        bar.setAttribute("value", String(progress.share));
         progress = await ask("search");
       }
       this.#show(progress.explanation);

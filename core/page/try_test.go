@@ -1,0 +1,43 @@
+package page
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"whywait/core/internal/clock"
+	"whywait/core/internal/workload"
+)
+
+func TestALongSearchAndALongTrialComeInPartsThatShowProgress(t *testing.T) {
+	v := visit(t, string(workload.Busy{Nodes: 8, Jobs: 60, Period: clock.Hour, Load: 30}.Scenario()))
+	waiting := slices.DeleteFunc(v.see("look", object{"moment": moment{Time: clock.Hour}}).Queue.Rows, func(r row) bool { return r.State != "PENDING" })
+	require.Nil(t, v.ask("explain", object{"job": waiting[len(waiting)-1].ID, "time": clock.Hour}, "", nil))
+	rises := func(shares []float64) {
+		assert.IsNonDecreasing(t, shares)
+		assert.Positive(t, shares[0])
+		assert.Equal(t, len(shares)-1, slices.Index(shares, 1), "only the last is whole")
+		assert.Greater(t, len(slices.Compact(shares)), 2)
+	}
+
+	var shares []float64
+	var s searched
+	for s.Explanation == nil {
+		require.Nil(t, v.ask("search", nil, "", &s))
+		shares = append(shares, s.Share)
+	}
+	rises(shares)
+
+	shares = nil
+	var trial tried
+	for trial.Futures == nil {
+		require.Nil(t, v.ask("try", object{"remedy": len(s.Explanation.Remedies) - 1}, "", &trial))
+		shares = append(shares, trial.Share)
+	}
+	rises(shares)
+	assert.Contains(t, trial.Futures[0].Caption, "is still waiting")
+	assert.Contains(t, trial.Futures[1].Caption, "starts on")
+	assert.Equal(t, "there is no remedy 9", v.ask("try", object{"remedy": 9}, "", nil).Cause)
+}
