@@ -116,7 +116,7 @@ func (l *Lesson) AnswerKey(rehearsals []Rehearsal) string {
 	marks := map[bool]string{false: "[ ]", true: "[x]"}
 	for i, r := range rehearsals {
 		opening := r.Tries[0]
-		line("%d. %s (%s)", i+1, r.Step.Title, l.file.Calendar.Say(opening.Moment.Time, 0))
+		line("%s (%s)", strings.TrimSpace(fmt.Sprintf("%d. %s", i+1, r.Step.Title)), l.file.Calendar.Say(opening.Moment.Time, 0))
 		for _, paragraph := range append(slices.Clone(opening.Say), opening.Ask) {
 			if len(paragraph) > 0 {
 				line("   %s", paragraph)
