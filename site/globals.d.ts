@@ -5,7 +5,7 @@ declare class Go {
   run(instance: WebAssembly.Instance): Promise<void>;
 }
 
-declare function whywaitHandle(request: string, file: Uint8Array): [string, Uint8Array<ArrayBuffer>];
+declare function whywaitHandle(request: string, file: Uint8Array, answer: (reply: string, picture: Uint8Array<ArrayBuffer>) => void): void;
 declare function whywaitDraw(picture: Uint8Array, milliseconds: number): void;
 declare var whywaitRest: () => void;
 

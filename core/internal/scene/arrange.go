@@ -33,10 +33,11 @@ type stay struct {
 func (p *plot) arrange(w *sim.World) []block {
 	first, last := p.timeAt(p.x)-1, p.timeAt(p.right())+1
 	seats := make([][]seat, len(w.Nodes))
-	var blocks []block
+	all := stays(w, first, last)
+	blocks := make([]block, 0, len(all))
 	var bands []band
 	var got []seat
-	for _, s := range stays(w, first, last) {
+	for _, s := range all {
 		bands = bands[:0]
 		for _, share := range s.shares {
 			node, cpus := p.places[share.Node], w.Nodes[share.Node].CPUs
@@ -64,7 +65,7 @@ func (p *plot) arrange(w *sim.World) []block {
 // stays lists the runs in order of time, and then the plans, that bear on what is seen between two
 // times. Earlier ones on shared nodes do: without their seats, panning would move the others.
 func stays(w *sim.World, first, last clock.Time) []*stay {
-	var all []stay
+	all := make([]stay, 0, len(w.Jobs)+len(w.Plans))
 	shared := func(share cluster.Share) bool { return share.CPUs > 0 && share.CPUs < w.Nodes[share.Node].CPUs }
 	add := func(s stay) {
 		if s.from <= last && (s.until >= first || slices.ContainsFunc(s.shares, shared)) {

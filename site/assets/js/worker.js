@@ -7,8 +7,7 @@ const die = (cause) => postMessage({ died: cause instanceof Error ? cause.messag
 
 addEventListener("message", ({ data }) => {
   try {
-    const [reply, picture] = whywaitHandle(data.request, data.file);
-    postMessage({ reply, picture }, { transfer: [picture.buffer] });
+    whywaitHandle(data.request, data.file, (reply, picture) => postMessage({ reply, picture }, { transfer: [picture.buffer] }));
   } catch (error) {
     die(error);
   }

@@ -5,7 +5,9 @@ package worker
 
 import "syscall/js"
 
-// Serve defines one global function, whywaitHandle(request, file), which returns [reply, picture]. It never returns.
+// Serve defines one global function, whywaitHandle(request, file, answer), and never returns. The reply and
+// the picture go to answer, because Go finishes collecting garbage before a call returns, which after a
+// large run can take a second.
 func Serve(handle func(request, file []byte) (reply, picture []byte)) {
 	js.Global().Set("whywaitHandle", js.FuncOf(func(_ js.Value, args []js.Value) any {
 		file := make([]byte, args[1].Length())
@@ -13,7 +15,8 @@ func Serve(handle func(request, file []byte) (reply, picture []byte)) {
 		reply, picture := handle([]byte(args[0].String()), file)
 		packed := js.Global().Get("Uint8Array").New(len(picture))
 		js.CopyBytesToJS(packed, picture)
-		return []any{string(reply), packed}
+		args[2].Invoke(string(reply), packed)
+		return nil
 	}))
 	select {}
 }
