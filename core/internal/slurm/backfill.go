@@ -38,7 +38,7 @@ type quota struct {
 
 func (c *controller) beginCycle() {
 	b := &cycle{controller: c, began: c.w.Now, counts: map[quota]int{}, watch: c.watch(), pauses: c.newPauses()}
-	b.table = newTable(slot{begin: c.tableEdge(c.w.Now), end: c.tableEdge(c.w.Now + c.params.Window), free: c.up})
+	b.table = newTable(slot{begin: c.tableEdge(c.w.Now), end: c.tableEdge(c.w.Now + c.params.Window), free: c.up.Words()})
 	c.w.Plans = c.w.Plans[:0]
 	for _, j := range c.pending {
 		j.Expected = clock.Never

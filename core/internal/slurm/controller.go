@@ -31,6 +31,7 @@ type site struct {
 	usage     []scenario.Usage
 	keptIDs   map[int]bool // the job numbers that events ask for
 	cpus      int
+	mostCPUs  int  // of a node
 	shortcuts bool // quiet cycles are left out, and estimates use outlooks
 }
 
@@ -95,14 +96,14 @@ func New(s *scenario.Scenario, w *sim.World) (sim.Scheduler, error) {
 		w.Window = config.Params.Window
 	}
 	c := &controller{
-		site: &site{config, &config.Params, r, s.Model, s.Usage, map[int]bool{}, 0, true},
+		site: &site{config, &config.Params, r, s.Model, s.Usage, map[int]bool{}, 0, 1, true},
 		w:    w, licenses: map[string]int{}, ledger: account.NewLedger(), arrays: map[int]array{},
 		usageAdded: make([]bool, len(s.Usage)), nextID: config.FirstJobID, nextPriority: topPriority, mark: sim.NoJob,
 	}
 	c.use, c.empty = pick.NewUse(config, &c.release), pick.NewUse(config, &c.release)
 	c.up, c.down, c.scratch = c.set().SetAll(), c.set(), c.newScratch()
 	for i, node := range config.Nodes {
-		if c.cpus += node.CPUs; node.State != "" {
+		if c.cpus, c.mostCPUs = c.cpus+node.CPUs, max(c.mostCPUs, node.CPUs); node.State != "" {
 			c.setNodeState([]int{i}, node.State, node.Reason)
 		}
 	}

@@ -12,10 +12,18 @@ import (
 	"whywait/core/internal/slurm/pick"
 )
 
-// estimator finds when a job will run, by imagining running jobs gone in the order of their limits.
+// estimate is when and where a job will run.
+type estimate struct {
+	start      clock.Time
+	nodes      *bitset.BitSet  // good until the next estimate
+	allocation pick.Allocation // only if limits are enforced, since nothing else asks what it has of each node
+}
+
+// estimator finds one, by imagining running jobs gone in the order of their limits.
 type estimator struct {
 	*controller
-	shape      *pick.Shape
+	run        estimate
+	ask        *ask
 	candidates *bitset.BitSet
 	bias       pick.Bias
 	leaving    []*job
@@ -23,27 +31,32 @@ type estimator struct {
 	outlook    *pick.Outlook // a shortcut, or nil
 }
 
-// estimate is when and where the entry's job fits among the candidates, tried at one time with the
-// next trial at another. It knows nothing of plans.
-func (c *controller) estimate(e entry, candidates *bitset.BitSet, at, next clock.Time, outlook *pick.Outlook) (start clock.Time, a pick.Allocation, found bool) {
-	if c.config.Select.Linear || !c.release.EstimateFromTrial {
+// willRun is the estimate for the entry's job among the candidates, tried at one time with the next
+// trial at another. It knows nothing of plans.
+func (c *controller) willRun(e entry, candidates *bitset.BitSet, at, next clock.Time, outlook *pick.Outlook) (best estimate, found bool) {
+	if !c.estimatesFromTrial() {
 		at, next = c.w.Now, clock.Never
 	}
 	either := e.ask.shape.Features.Either
 	for i := range max(len(either), 1) {
-		m := estimator{controller: c, shape: e.ask.shape, candidates: candidates, bias: pick.Bias{Lighter: c.lighter}, leaving: c.running, outlook: outlook}
-		if either != nil {
-			m.candidates = candidates.Intersection(either[i])
+		m := estimator{controller: c, ask: e.ask, candidates: candidates, bias: pick.Bias{Lighter: c.lighter}, leaving: c.running, outlook: outlook}
+		if m.run.nodes = c.scratch.chosen; either != nil {
+			m.candidates, m.run.nodes = candidates.Intersection(either[i]), c.set()
 		}
-		if when, where, ok := m.search(e, at, next); ok && (!found || when < start) {
-			start, a, found = when, where, true
+		if m.run.start = m.search(e, at, next); m.run.start != clock.Never && (!found || m.run.start < best.start) {
+			best, found = m.run, true
 		}
 		m.undo()
 	}
-	return start, a, found
+	return best, found
 }
 
-func (m *estimator) search(e entry, at, next clock.Time) (clock.Time, pick.Allocation, bool) {
+func (c *controller) estimatesFromTrial() bool {
+	return c.release.EstimateFromTrial && !c.config.Select.Linear
+}
+
+// search gives the start, or Never.
+func (m *estimator) search(e entry, at, next clock.Time) clock.Time {
 	gone := 0
 	if at > m.w.Now {
 		m.preferBusy()
@@ -51,18 +64,18 @@ func (m *estimator) search(e entry, at, next clock.Time) (clock.Time, pick.Alloc
 	}
 	victims := m.preemptable(e, m.candidates)
 	if victims == nil && !m.mayFit(m.goneBy(next, gone)) {
-		return 0, pick.Allocation{}, false
+		return clock.Never
 	}
-	if a, ok := m.fits(gone); ok {
-		return at, a, true
+	if m.fits(gone) {
+		return at
 	}
 	if victims != nil {
 		isVictim := func(j *job) bool { return slices.Contains(victims, j) }
 		staying := slices.DeleteFunc(slices.Clone(m.leaving[gone:]), isVictim)
 		going := slices.DeleteFunc(slices.Clone(m.leaving[gone:]), func(j *job) bool { return !isVictim(j) })
 		m.leaving, m.outlook, gone = slices.Concat(m.leaving[:gone], going, staying), nil, gone+len(going)
-		if a, ok := m.fits(gone); ok {
-			return at, a, true
+		if m.fits(gone) {
+			return at
 		}
 	}
 	if m.config.Select.Linear {
@@ -87,23 +100,35 @@ func (m *estimator) preferBusy() {
 
 // mayFit is false only if the job does not fit once so many jobs have left.
 func (m *estimator) mayFit(gone int) bool {
-	return m.outlook == nil || m.outlook.Ready(m.scratch.ready, m.candidates, gone) >= m.shape.MinNodes
+	return m.outlook == nil || m.outlook.Ready(m.scratch.ready, m.candidates, gone) >= m.ask.fewest
 }
 
 // fits chooses nodes with the first so many jobs gone.
-func (m *estimator) fits(gone int) (pick.Allocation, bool) {
-	candidates := m.candidates
+func (m *estimator) fits(gone int) (ok bool) {
 	if !m.mayFit(gone) {
-		return pick.Allocation{}, false
-	} else if m.outlook != nil {
-		if candidates = m.scratch.ready; m.use.SameWhenIdle(m.shape) {
-			return m.empty.Choose(m.shape, candidates, m.bias)
-		}
+		return false
 	}
+	use, shape, candidates := m.use, m.ask.shape, m.candidates
+	if m.outlook != nil {
+		candidates = m.scratch.ready
+	}
+	if m.outlook != nil && use.SameWhenIdle(shape) {
+		use = m.empty
+	} else {
+		m.imagineGone(gone)
+	}
+	if !m.enforces(m.ask) {
+		return use.Locate(m.run.nodes, shape, candidates, m.bias)
+	}
+	m.run.allocation, ok = use.Choose(shape, candidates, m.bias)
+	m.run.allocation.Fill(m.run.nodes)
+	return ok
+}
+
+func (m *estimator) imagineGone(gone int) {
 	for ; m.released < gone; m.released++ {
 		m.use.Release(&m.leaving[m.released].allocation)
 	}
-	return m.use.Choose(m.shape, candidates, m.bias)
 }
 
 func (m *estimator) undo() {
@@ -120,14 +145,14 @@ func (m *estimator) counted(from, until int) int {
 	return min(from, until)
 }
 
-func (m *estimator) oneByOne(gone int) (clock.Time, pick.Allocation, bool) {
+func (m *estimator) oneByOne(gone int) clock.Time {
 	gone += sort.Search(len(m.leaving)-gone, func(i int) bool { return m.mayFit(gone + i + 1) })
 	for i := m.counted(gone, len(m.leaving)); i < len(m.leaving); i = m.counted(i+1, len(m.leaving)) {
-		if a, ok := m.fits(i + 1); ok {
-			return max(m.leaving[i].limitEnd(), m.w.Now+1), a, true
+		if m.fits(i + 1) {
+			return max(m.leaving[i].limitEnd(), m.w.Now+1)
 		}
 	}
-	return 0, pick.Allocation{}, false
+	return clock.Never
 }
 
 // The first batch reaches this far beyond a multiple of itself.
@@ -136,19 +161,19 @@ const firstBatch = 30 * clock.Second
 // inBatches is how cons_tres saves work: it tries again only after a batch of ends, and the batches
 // grow. So its answer can be much later than the job's nodes come free. A batch closes at a job that
 // is on a candidate, if the next of any job ends beyond its edge.
-func (m *estimator) inBatches(gone, most int) (clock.Time, pick.Allocation, bool) {
+func (m *estimator) inBatches(gone, most int) clock.Time {
 	anchor, reach := clock.Never, firstBatch
 	for first := m.counted(gone, most); first < most; first = m.counted(gone, most) {
 		anchor = min(anchor, m.w.Calendar.Floor(m.leaving[first].limitEnd(), firstBatch)+firstBatch)
 		gone = min(m.counted(max(m.goneBy(anchor+reach, first)-1, first), most)+1, most)
-		if a, ok := m.fits(gone); ok {
-			return m.answer(&a, gone), a, true
+		if m.fits(gone) {
+			return m.answer(gone)
 		}
 		if gone < most {
 			reach = m.widen(reach, m.leaving[gone].limitEnd()-anchor)
 		}
 	}
-	return 0, pick.Allocation{}, false
+	return clock.Never
 }
 
 func (m *estimator) widen(reach, needed clock.Time) clock.Time {
@@ -162,10 +187,10 @@ func (m *estimator) widen(reach, needed clock.Time) clock.Time {
 }
 
 // answer is when the last job that counts has left.
-func (m *estimator) answer(a *pick.Allocation, gone int) clock.Time {
+func (m *estimator) answer(gone int) clock.Time {
 	nodes := m.candidates
 	if m.release.EstimateOfChosenNodes {
-		nodes = fill(m.scratch.ready, a)
+		nodes = m.run.nodes
 	}
 	for _, last := range slices.Backward(m.leaving[:gone]) {
 		switch {
@@ -182,15 +207,16 @@ func (m *estimator) answer(a *pick.Allocation, gone int) clock.Time {
 // lighten makes the nodes tried for a job with GPUs a little lighter, by the GPUs that it wants. Slurm
 // leaves them so, which sways the estimates of other jobs, until it next tries to start one there.
 func (c *controller) lighten(a *ask, tried *bitset.BitSet) {
-	if !c.release.GPUJobsLeaveWeight {
-		return
-	}
-	if gpus := countOf("gpu", a.shape.Gres); gpus > 0 {
+	if c.leavesWeight(a) {
 		c.lighter = maps.Collect(maps.All(c.lighter))
 		for node := range tried.Intersection(a.nodes).EachSet() {
-			c.lighter[int(node)] = min(gpus, 255)
+			c.lighter[int(node)] = min(countOf("gpu", a.shape.Gres), 255)
 		}
 	}
+}
+
+func (c *controller) leavesWeight(a *ask) bool {
+	return c.release.GPUJobsLeaveWeight && countOf("gpu", a.shape.Gres) > 0
 }
 
 func (c *controller) restoreWeights(a *ask) {
@@ -205,15 +231,15 @@ func (c *controller) estimateInOrder() {
 	queue, _ := c.buildQueue(sim.Main)
 	taken, lastEnd := c.set(), c.w.Now
 	for _, e := range queue[:min(len(queue), c.params.MaxJobTest)] {
-		start, a, found := c.estimate(e, e.ask.nodes.Intersection(c.up), c.w.Now, clock.Never, c.outlookFor(e.ask))
+		run, found := c.willRun(e, e.ask.nodes.Intersection(c.up), c.w.Now, clock.Never, c.outlookFor(e.ask))
 		if !found {
 			continue
 		}
-		if moments.add(start); a.Touches(taken) {
-			start = max(start, lastEnd)
+		if moments.add(run.start); pick.SpanOf(run.nodes).Touches(taken.Words()) {
+			run.start = max(run.start, lastEnd)
 		}
-		e.job.Expected, lastEnd = start, start+c.fullLength(e.ask)
-		taken.InPlaceUnion(c.nodesOf(&a))
+		e.job.Expected, lastEnd = run.start, run.start+c.fullLength(e.ask)
+		taken.InPlaceUnion(run.nodes)
 	}
 	c.shareRecords()
 	c.endTurn(c.w.Now, watch, &moments, len(queue))

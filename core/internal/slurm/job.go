@@ -53,6 +53,7 @@ type ask struct {
 	hasKind   bool
 	nodes     *bitset.BitSet // those of the partition that could ever serve it
 	nodeCount int            // on an idle cluster
+	fewest    int            // nodes, even if they were the largest
 	limit     clock.Time
 	flaw      string // the reason, if the partition can never hold it
 	priority  int64

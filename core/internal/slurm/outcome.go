@@ -11,10 +11,10 @@ import (
 )
 
 // decide acts on an estimate: the job starts, is planned, is tried again or is left.
-func (t *trial) decide(start clock.Time, a pick.Allocation) outcome {
-	now, nodes := t.w.Now, fill(t.scratch.ready, &a)
+func (t *trial) decide(run estimate) outcome {
+	now, start := t.w.Now, run.start
 	from, until := t.rounded(start, t.length)
-	clashes := start > now && t.table.firstPromise(nodes, from, until) != clock.Never
+	clashes := start > now && t.table.firstPromise(run.nodes, from, until) != clock.Never
 	again := start
 	if start == t.at {
 		again += t.params.Resolution
@@ -25,7 +25,7 @@ func (t *trial) decide(start clock.Time, a pick.Allocation) outcome {
 	if t.job.hetjob() {
 		t.hetjobs.found(t.entry, start)
 	} else if start <= now {
-		return t.startNow(a)
+		return t.startNow(run)
 	}
 	if setting := t.barredFromReserving(); start > now && setting != "" {
 		t.reject(clock.Never)
@@ -39,7 +39,7 @@ func (t *trial) decide(start clock.Time, a pick.Allocation) outcome {
 	case start > t.at:
 		t.reject(start)
 	}
-	return t.reserve(start, a, t.promiseCause(start))
+	return t.reserve(run, t.promiseCause(start))
 }
 
 func (t *trial) promiseCause(start clock.Time) sim.Cause {
@@ -70,7 +70,7 @@ func (t *trial) barredFromReserving() string {
 }
 
 // startNow starts the job on nodes chosen anew from the candidates. If it cannot, it may keep its place.
-func (t *trial) startNow(estimated pick.Allocation) outcome {
+func (t *trial) startNow(run estimate) outcome {
 	limit := t.ask.limit
 	if t.job.request.TimeMin > 0 {
 		limit = t.length
@@ -82,17 +82,16 @@ func (t *trial) startNow(estimated pick.Allocation) outcome {
 	}
 	t.job.Reason = at.reason
 	t.recordRefusal(t.entry, at)
-	start := t.w.Now
 	switch stops := at.cause == cause.OverLimit && t.params.AssocLimitStop; {
 	case stops && t.next == clock.Never:
-		start += 500 * clock.Second
+		run.start += 500 * clock.Second
 	case stops:
-		start = t.next
+		run.start = t.next
 	case at.reason != reasonResources:
 		return passed
 	}
 	t.marks.add(t.w.Now)
-	return t.reserve(start, estimated, cause.PromisedAnyway)
+	return t.reserve(run, cause.PromisedAnyway)
 }
 
 // startOn starts a job that backfill has found room for.
@@ -125,13 +124,14 @@ func (b *cycle) firstPromiseToOthers(j *job, nodes *bitset.BitSet) clock.Time {
 }
 
 // reserve shows the job's expected start and, if nothing forbids it, promises it the nodes.
-func (t *trial) reserve(start clock.Time, a pick.Allocation, why sim.Cause) outcome {
+func (t *trial) reserve(run estimate, why sim.Cause) outcome {
+	start := run.start
 	earliest := start < t.shown.Expected
 	if earliest || (t.job != t.shown && !t.release.ArrayShowsEarliest) {
 		t.shown.Expected = start
 	}
-	unplanned := sim.Step{At: start, Until: start + t.length, Nodes: cluster.NodesOf(a.Shares)}
-	breach := t.tresBreach(t.entry, &a, t.length, t.release.PlannedNodesCountOnce && !t.config.Select.Linear)
+	unplanned := sim.Step{At: start, Until: start + t.length, Nodes: pick.List(run.nodes)}
+	breach := t.tresBreach(t.entry, &run.allocation, t.length, t.release.PlannedNodesCountOnce && !t.config.Select.Linear)
 	switch {
 	case start > t.began+t.params.Window:
 		unplanned.Cause = cause.BeyondWindow
@@ -153,7 +153,7 @@ func (t *trial) reserve(start clock.Time, a pick.Allocation, why sim.Cause) outc
 	if unplanned.Cause != "" {
 		return t.passOver(t.entry, unplanned)
 	}
-	t.promise(start, a)
+	t.promise(run, unplanned.Nodes)
 	t.record(sim.Step{Kind: sim.Planned, Job: t.job.Index, Cause: why, At: start, Until: start + t.length, Nodes: unplanned.Nodes})
 	return planned
 }
@@ -165,21 +165,22 @@ func (t *trial) sizeSetting() string {
 	return "bf_node_space_size"
 }
 
-func (t *trial) promise(start clock.Time, a pick.Allocation) {
-	p := promise{job: t.job.Index, nodes: t.nodesOf(&a)}
-	p.from, p.until = t.rounded(start, t.length)
+func (t *trial) promise(run estimate, nodes []int) {
+	p := promise{job: t.job.Index, nodes: run.nodes.Clone()}
+	p.from, p.until = t.rounded(run.start, t.length)
 	if t.params.Licenses {
 		p.licenses = t.job.request.Licenses
 	}
 	t.table.add(p)
 	t.counts[t.plansIn()]++
 	t.marks.add(p.from, p.until)
-	if start <= t.w.Now {
+	if run.start <= t.w.Now {
 		// This promise slides on with the clock, a step of the resolution at a time.
 		t.marks.add(p.from+t.params.Resolution, p.until+t.params.Resolution)
 	}
-	for i, share := range a.Shares {
-		a.Shares[i].CPUs = t.config.Nodes[share.Node].CPUs
+	shares := make([]cluster.Share, len(nodes))
+	for i, node := range nodes {
+		shares[i] = cluster.Share{Node: node, CPUs: t.config.Nodes[node].CPUs}
 	}
-	t.w.Plans = append(t.w.Plans, sim.Plan{Job: p.job, From: p.from, Until: p.until, Shares: a.Shares})
+	t.w.Plans = append(t.w.Plans, sim.Plan{Job: p.job, From: p.from, Until: p.until, Shares: shares})
 }

@@ -82,10 +82,11 @@ func (c *controller) chooseByPreempting(e entry, candidates *bitset.BitSet) (pic
 }
 
 func (c *controller) removeUntilFit(e entry, candidates *bitset.BitSet, victims []*job) (pick.Allocation, []*job) {
-	m := estimator{controller: c, shape: e.ask.shape, candidates: candidates, leaving: victims}
+	m := estimator{controller: c, leaving: victims}
 	defer m.undo()
 	for i := range victims {
-		if a, ok := m.fits(i + 1); ok {
+		m.imagineGone(i + 1)
+		if a, ok := c.use.Choose(e.ask.shape, candidates, pick.Bias{}); ok {
 			return a, victims[:i+1]
 		}
 	}

@@ -201,7 +201,7 @@ func (c *controller) fitToPartition(r *sbatch.Request, a *ask, allowed *bitset.B
 	}
 	s.WantNodes = s.MinNodes
 	ever, fits := c.empty.Choose(s, a.nodes, pick.Bias{})
-	a.nodeCount = max(len(ever.Shares), s.MinNodes)
+	a.nodeCount, a.fewest = max(len(ever.Shares), s.MinNodes), max((s.CPUs+c.mostCPUs-1)/c.mostCPUs, s.MinNodes)
 
 	most := len(p.Nodes)
 	if !qos.Has("PARTITIONMAXNODES") {

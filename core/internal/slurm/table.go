@@ -2,13 +2,13 @@ package slurm
 
 import (
 	"maps"
-	"math/bits"
 	"slices"
 	"sort"
 
 	"github.com/bits-and-blooms/bitset"
 
 	"whywait/core/internal/clock"
+	"whywait/core/internal/slurm/pick"
 	"whywait/core/internal/slurm/value"
 )
 
@@ -23,7 +23,7 @@ type table struct {
 
 type slot struct {
 	begin, end clock.Time
-	free       *bitset.BitSet
+	free       []uint64       // the words of a set of nodes
 	licenses   map[string]int // promised; shared between slots, so replaced and never changed
 }
 
@@ -41,7 +41,7 @@ func newTable(whole slot) *table {
 func (t *table) clone() *table {
 	c := &table{slices.Clone(t.slots), t.size, t.whole, slices.Clip(t.promises)}
 	for i, s := range c.slots {
-		c.slots[i].free = s.free.Clone()
+		c.slots[i].free = slices.Clone(s.free)
 	}
 	return c
 }
@@ -57,7 +57,7 @@ func (t *table) cut(moment clock.Time) int {
 	// Slurm cuts even at the table's very beginning, once, and that counts towards its size.
 	if i < len(t.slots) && (i == 0 || t.slots[i].begin < moment) {
 		t.slots = slices.Insert(t.slots, i, t.slots[i])
-		t.slots[i].end, t.slots[i+1].begin, t.slots[i+1].free = moment, moment, t.slots[i].free.Clone()
+		t.slots[i].end, t.slots[i+1].begin, t.slots[i+1].free = moment, moment, slices.Clone(t.slots[i].free)
 		t.size++
 		i++
 	}
@@ -72,12 +72,10 @@ func (t *table) add(p promise) {
 	}
 	first := t.cut(from)
 	last := t.cut(p.until)
-	words, low, high := occupied(p.nodes)
+	nodes := pick.SpanOf(p.nodes)
 	for i := first; i < last; i++ {
 		s := &t.slots[i]
-		for k, free := low, s.free.Words(); k < high; k++ {
-			free[k] &^= words[k]
-		}
+		nodes.TakeFrom(s.free)
 		if p.licenses != nil {
 			s.licenses = maps.Collect(maps.All(s.licenses))
 			for _, license := range p.licenses {
@@ -87,24 +85,12 @@ func (t *table) add(p promise) {
 	}
 	// Like Slurm, join only the earliest pair of equal neighbours that this touches.
 	for i := max(first-1, 0); i < last && i+1 < len(t.slots); i++ {
-		if a, b := &t.slots[i], &t.slots[i+1]; slices.Equal(a.free.Words(), b.free.Words()) && maps.Equal(a.licenses, b.licenses) {
+		if a, b := &t.slots[i], &t.slots[i+1]; slices.Equal(a.free, b.free) && maps.Equal(a.licenses, b.licenses) {
 			a.end = b.end
 			t.slots = slices.Delete(t.slots, i+1, i+2)
 			break
 		}
 	}
-}
-
-// occupied is a set's words, and the stretch of them that has any node.
-func occupied(nodes *bitset.BitSet) (words []uint64, low, high int) {
-	words = nodes.Words()
-	for high = len(words); high > 0 && words[high-1] == 0; {
-		high--
-	}
-	for low < high && words[low] == 0 {
-		low++
-	}
-	return words, low, high
 }
 
 // without is the table as it would be had those promises not been made.
@@ -124,19 +110,12 @@ func (t *table) during(from, until clock.Time) []slot {
 	return t.slots[t.at(from):min(t.at(until)+1, len(t.slots))]
 }
 
-// The next two are the innermost loops of backfill, so they work on the sets' words.
-
-// nextGain is the first edge at which one of the nodes comes free that a job would have to do without
-// before it, or Never. It looks no further than the end of the slot after the job's.
-func (t *table) nextGain(nodes, scratch *bitset.BitSet, from, until clock.Time) clock.Time {
-	wanted, soFar := nodes.Words(), scratch.Words()
-	copy(soFar, wanted)
-	for i := t.at(from); i+1 < len(t.slots); i++ {
-		here, next := t.slots[i].free.Words()[:len(soFar)], t.slots[i+1].free.Words()[:len(soFar)]
-		for k := range soFar {
-			if soFar[k] &= here[k]; wanted[k]&next[k]&^soFar[k] != 0 {
-				return t.slots[i].end
-			}
+// nextGain is the first edge at which one of the nodes comes free of a promise, or Never. It looks no
+// further than the end of the slot after the job's.
+func (t *table) nextGain(nodes *bitset.BitSet, from, until clock.Time) clock.Time {
+	for i := t.at(from); i < len(t.slots); i++ {
+		if t.gains(nodes, i) {
+			return t.slots[i].end
 		}
 		if t.slots[i].begin > until {
 			break
@@ -145,30 +124,31 @@ func (t *table) nextGain(nodes, scratch *bitset.BitSet, from, until clock.Time) 
 	return clock.Never
 }
 
-// narrow takes from nodes those promised in any of the slots, and says whether so many are left. If
-// not, it may stop early; and slots far apart differ most, so it takes them in strides.
-func narrow(nodes *bitset.BitSet, slots []slot, least int) bool {
-	const stride = 8
-	all, low, high := occupied(nodes)
-	for offset := 1; offset <= stride; offset++ {
-		for i := len(slots) - offset; i >= 0; i -= stride {
-			words, left := all[low:high], 0
-			for k, free := range slots[i].free.Words()[low:high][:len(words)] {
-				words[k] &= free
-				left += bits.OnesCount64(words[k])
-			}
-			if left < least {
-				return false
-			}
-			for all[low] == 0 {
-				low++
-			}
-			for all[high-1] == 0 {
-				high--
-			}
+// gains says whether one of the nodes comes free of a promise as a slot ends.
+func (t *table) gains(nodes *bitset.BitSet, slot int) bool {
+	if slot+1 == len(t.slots) {
+		return false
+	}
+	wanted := nodes.Words()
+	here, next := t.slots[slot].free[:len(wanted)], t.slots[slot+1].free[:len(wanted)]
+	for k := range wanted {
+		if wanted[k]&next[k]&^here[k] != 0 {
+			return true
 		}
 	}
-	return len(slots) > 0 || int(nodes.Count()) >= least
+	return false
+}
+
+// narrow takes from nodes those promised in any of the slots, and says whether so many are left. If
+// not, it may stop early.
+func narrow(nodes *bitset.BitSet, slots []slot, least int) bool {
+	left := pick.SpanOf(nodes)
+	for last := len(slots) - 1; len(slots) > 0; slots, last = slots[1:max(last, 1)], last-2 {
+		if left.Keep(slots[0].free, slots[last].free) < least { // slots far apart differ most
+			return false
+		}
+	}
+	return int(nodes.Count()) >= least
 }
 
 // fallback is the end of the second slot that begins after a moment, if yet another follows it.
@@ -181,15 +161,13 @@ func (t *table) fallback(after clock.Time) clock.Time {
 
 // firstPromise is the beginning of the first slot in a stretch in which one of the nodes is promised.
 func (t *table) firstPromise(nodes *bitset.BitSet, from, until clock.Time) clock.Time {
-	words, low, high := occupied(nodes)
+	wanted := pick.SpanOf(nodes)
 	for _, s := range t.slots[t.at(from):] {
 		if s.begin >= until {
 			break
 		}
-		for k, free := low, s.free.Words(); k < high; k++ {
-			if words[k]&^free[k] != 0 {
-				return s.begin
-			}
+		if !wanted.Within(s.free) {
+			return s.begin
 		}
 	}
 	return clock.Never

@@ -1,8 +1,6 @@
 package slurm
 
 import (
-	"sort"
-
 	"github.com/bits-and-blooms/bitset"
 
 	"whywait/core/internal/clock"
@@ -43,7 +41,11 @@ func (b *cycle) examine(e entry, shown *job) outcome {
 	t := trial{cycle: b, entry: e, shown: shown, length: length, ownLength: length, floor: b.firstTrial(e.job)}
 	b.work()
 	b.record(sim.Step{Kind: sim.Examined, Job: e.job.Index, At: t.floor, Until: t.floor + length})
+	mayLeap := t.mayLeap()
 	for t.at = t.floor; t.at != clock.Never; t.at = t.next {
+		if mayLeap {
+			t.leap()
+		}
 		if result := t.try(); result != tryAgain {
 			return result
 		}
@@ -60,9 +62,6 @@ func (t *trial) try() outcome {
 		return tryAgain
 	}
 	s, slots := t.ask.shape, t.table.during(t.at, t.at+t.length)
-	if t.hopeless(slots) {
-		return t.reject(t.next)
-	}
 	if !narrow(t.candidates, slots, s.MinNodes) || (s.Required != nil && !t.candidates.IsSuperSet(t.set(s.Required...))) {
 		if t.release.TimeMinForgottenSooner {
 			t.ownLength = t.fullLength(t.ask)
@@ -75,26 +74,15 @@ func (t *trial) try() outcome {
 	}
 	t.candidates.InPlaceIntersection(t.ask.nodes)
 	t.lighten(t.ask, t.candidates)
-	start, a, found := t.estimate(t.entry, t.candidates, t.at, t.next, t.outlook)
+	run, found := t.willRun(t.entry, t.candidates, t.at, t.next, t.outlook)
 	if !found {
 		t.ownLength = t.fullLength(t.ask)
 		return t.reject(t.next)
 	}
-	start = max(start, t.at)
-	if start > t.w.Now {
-		t.marks.add(start)
+	if run.start = max(run.start, t.at); run.start > t.w.Now {
+		t.marks.add(run.start)
 	}
-	return t.decide(start, a)
-}
-
-// hopeless is a shortcut. It is true only if too few nodes are both unpromised and free of running jobs
-// by the next trial time, and nothing but the rejection would come of finding that out the long way.
-func (t *trial) hopeless(slots []slot) bool {
-	if t.outlook == nil || t.job.request.TimeMin > 0 || t.config.Preempt.Type != "" || t.config.Select.Linear || !t.release.EstimateFromTrial || t.release.GPUJobsLeaveWeight {
-		return false
-	}
-	least, gone := t.ask.shape.MinNodes, sort.Search(len(t.running), func(i int) bool { return t.running[i].due > t.next })
-	return t.outlook.Ready(t.scratch.ready, t.candidates, gone) < least || !narrow(t.scratch.ready, slots, least)
+	return t.decide(run)
 }
 
 // findCandidates finds the nodes that are up and not reserved at the trial time, and the
@@ -113,12 +101,8 @@ func (t *trial) findCandidates() bool {
 	if open.wall != nil || open.expired || (t.release.NoTrialBeyondTable && t.at > t.table.whole.end) {
 		return false
 	}
-	t.candidates = t.scratch.candidates
-	up, freed := t.up.Words(), t.freed.Words()
-	for k, word := range open.nodes.Words() {
-		t.candidates.Words()[k] = word & up[k] &^ freed[k]
-	}
-	t.next = t.table.nextGain(t.candidates, t.scratch.ready, t.at, t.at+t.length)
+	t.candidates = t.usable(open.nodes)
+	t.next = t.table.nextGain(t.candidates, t.at, t.at+t.length)
 	if t.next == clock.Never && t.release.FallbackTrial {
 		t.next = t.table.fallback(t.at + t.length)
 	}
@@ -133,6 +117,15 @@ func (t *trial) findCandidates() bool {
 		}
 	}
 	return true
+}
+
+// usable leaves in scratch those of some nodes that the cycle may use.
+func (b *cycle) usable(nodes *bitset.BitSet) *bitset.BitSet {
+	usable, up, freed := b.scratch.candidates.Words(), b.up.Words(), b.freed.Words()
+	for k, word := range nodes.Words() {
+		usable[k] = word & up[k] &^ freed[k]
+	}
+	return b.scratch.candidates
 }
 
 // afterReservation is the trial time that the end of any reservation gives, or Never.

@@ -36,56 +36,81 @@ func alikeSets(nodes []conf.Node) (sets []*bitset.BitSet, of []int) {
 // Alike is the sets of nodes that have the same hardware and weight.
 func (u *Use) Alike() []*bitset.BitSet { return u.alike }
 
-// chooseAlike is choose for the commonest jobs, if it applies.
-func (u *Use) chooseAlike(s *Shape, candidates *bitset.BitSet, bias Bias) (a Allocation, ok, applies bool) {
+// Locate sets into to the nodes that Choose would give, which is quicker than sharing them out.
+func (u *Use) Locate(into *bitset.BitSet, s *Shape, candidates *bitset.BitSet, bias Bias) bool {
+	if s.Features.Either == nil && s.Features.Counts == nil {
+		if runs, _, applies := u.chooseAlike(s, candidates, bias); applies {
+			into.ClearAll()
+			for _, r := range runs {
+				into.FlipRange(uint(r.first), uint(r.first+r.length))
+			}
+			return len(runs) > 0
+		}
+	}
+	a, ok := u.Choose(s, candidates, bias)
+	a.Fill(into)
+	return ok
+}
+
+// allocateRuns gives a job so many CPUs of each node of some runs.
+func (u *Use) allocateRuns(s *Shape, runs []stretch, cpus int) Allocation {
+	slices.SortFunc(runs, func(a, b stretch) int { return a.first - b.first })
+	u.offers = u.offers[:0]
+	for _, r := range runs {
+		for node := r.first; node < r.first+r.length; node++ {
+			u.offers = append(u.offers, offer{node: node, cpus: cpus})
+		}
+	}
+	return u.allocate(s, u.offers)
+}
+
+// chooseAlike is choose for the commonest jobs, if it applies: the nodes, which are none if the job
+// does not fit, and the CPUs that it takes of each.
+func (u *Use) chooseAlike(s *Shape, candidates *bitset.BitSet, bias Bias) (runs []stretch, cpus int, applies bool) {
 	first, some := candidates.NextSet(0)
 	if u.Plain || !some || s.Required != nil || s.GPUs.Count+s.GPUsPerTask.Count > 0 || bias.Busy != nil || len(bias.Lighter) > 0 ||
-		!u.alike[u.alikeOf[first]].IsSuperSet(candidates) {
-		return a, false, false
+		len(u.alike) > 1 && !SpanOf(candidates).Within(u.alike[u.alikeOf[first]].Words()) {
+		return nil, 0, false
 	}
 	if u.firstFit(s) {
-		for node := range candidates.EachSet() {
+		for node := first; some; node, some = candidates.NextSet(node + 1) {
 			if o, lack := u.offer(int(node), s); lack == Nothing && o.cpus >= s.CPUs {
 				n := need{shape: s, cpus: s.CPUs, taken: u.offers[:0]}
 				n.take(o)
-				return u.allocate(s, n.taken), true, true
+				u.offers, u.chosen = n.taken, append(u.chosen[:0], stretch{o.node, 1})
+				return u.chosen, n.taken[0].cpus, true
 			}
 		}
-		return a, false, true
+		return nil, 0, true
 	}
 	if !s.Whole || s.Contiguous || s.WantNodes != s.MinNodes || u.order(s, bias) != nil {
-		return a, false, false
+		return nil, 0, false
 	}
-	u.idleAmong(candidates)
-	if int(u.scratch.Count()) < s.MinNodes {
-		return a, false, true
+	if u.idleAmong(candidates) < s.MinNodes {
+		return nil, 0, true
 	}
 	first, _ = u.scratch.NextSet(0)
 	o, lack := u.offer(int(first), s)
 	if lack != Nothing || o.cpus*s.MinNodes < s.CPUs || o.cpus != u.size(s, o) && s.CPUs > s.MinNodes*s.CPUsPerNode {
-		return a, false, false
+		return nil, 0, false
 	}
-	u.offers = u.offers[:0]
-	for _, r := range u.bestRuns(s.MinNodes) {
-		for o.node = r.first; o.node < r.first+r.length; o.node++ {
-			u.offers = append(u.offers, offer{node: o.node, cpus: o.cpus})
-		}
-	}
-	return u.allocate(s, u.offers), true, true
+	return u.bestRuns(s.MinNodes), o.cpus, true
 }
 
-// idleAmong leaves the idle candidates in scratch.
-func (u *Use) idleAmong(candidates *bitset.BitSet) {
+// idleAmong leaves the idle candidates in scratch, and counts them.
+func (u *Use) idleAmong(candidates *bitset.BitSet) (count int) {
 	words, busy := u.scratch.Words(), u.busy.Words()
 	for i, word := range candidates.Words() {
 		words[i] = word &^ busy[i]
+		count += bits.OnesCount64(words[i])
 	}
+	return count
 }
 
 type stretch struct{ first, length int }
 
-// bestRuns takes so many of the nodes in scratch by best fit, and gives them in order.
-func (u *Use) bestRuns(wanted int) (taken []stretch) {
+// bestRuns takes so many of the nodes in scratch by best fit.
+func (u *Use) bestRuns(wanted int) []stretch {
 	runs := u.stretches[:0]
 	for i, word := range u.scratch.Words() {
 		for word != 0 {
@@ -99,7 +124,7 @@ func (u *Use) bestRuns(wanted int) (taken []stretch) {
 			}
 		}
 	}
-	u.stretches = runs
+	taken := u.chosen[:0]
 	for wanted > 0 {
 		best := &runs[0]
 		for i := range runs {
@@ -110,6 +135,6 @@ func (u *Use) bestRuns(wanted int) (taken []stretch) {
 		taken = append(taken, stretch{best.first, min(best.length, wanted)})
 		wanted, best.length = wanted-best.length, 0
 	}
-	slices.SortFunc(taken, func(a, b stretch) int { return a.first - b.first })
+	u.stretches, u.chosen = runs, taken
 	return taken
 }

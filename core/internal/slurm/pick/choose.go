@@ -84,8 +84,10 @@ func (u *Use) chooseCounted(s *Shape, candidates *bitset.BitSet, bias Bias) (All
 }
 
 func (u *Use) choose(s *Shape, candidates *bitset.BitSet, bias Bias) (Allocation, bool) {
-	if a, ok, applies := u.chooseAlike(s, candidates, bias); applies {
-		return a, ok
+	if runs, cpus, applies := u.chooseAlike(s, candidates, bias); len(runs) > 0 {
+		return u.allocateRuns(s, runs, cpus), true
+	} else if applies {
+		return Allocation{}, false
 	}
 	offers, cpus := u.offers[:0], 0
 	for node := range candidates.EachSet() {

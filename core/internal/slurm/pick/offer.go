@@ -165,7 +165,7 @@ func (u *Use) leftOf(node, kind int) int {
 
 // allocate turns the part of each offer that is taken into a share of its node.
 func (u *Use) allocate(s *Shape, taken []offer) Allocation {
-	a := Allocation{Shares: make([]cluster.Share, len(taken)), whole: s.Whole}
+	a := Allocation{Shares: make([]cluster.Share, len(taken)), nodes: spanFor(taken), whole: s.Whole}
 	for i, part := range taken {
 		n := &u.config.Nodes[part.node]
 		share := cluster.Share{Node: part.node, CPUs: n.CPUs}
@@ -190,6 +190,21 @@ func (u *Use) allocate(s *Shape, taken []offer) Allocation {
 		a.Shares[i] = share
 	}
 	return a
+}
+
+func spanFor(taken []offer) Span {
+	if len(taken) == 0 {
+		return Span{}
+	}
+	first, last := taken[0].node, taken[0].node
+	for _, o := range taken {
+		first, last = min(first, o.node), max(last, o.node)
+	}
+	nodes := Span{first / 64, make([]uint64, last/64-first/64+1)}
+	for _, o := range taken {
+		nodes.add(o.node)
+	}
+	return nodes
 }
 
 // allocateGres gives so many of each of the node's Gres, and says how many GPUs were asked for.

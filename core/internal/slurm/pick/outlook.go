@@ -8,15 +8,20 @@ import (
 	"whywait/core/internal/slurm/value"
 )
 
-// Outlook is a shortcut for estimates: the order in which nodes come to offer something to jobs of
-// one Kind, as the running jobs leave. It answers without going through the nodes one by one.
+// Outlook is a shortcut for estimates: which nodes come to offer something to jobs of one Kind, as
+// the running jobs leave. It answers without going through the nodes one by one.
 type Outlook struct {
-	order []int32  // the nodes, as they come to offer something
-	upTo  []int32  // how many of them do once so many jobs have left
-	sets  []uint64 // the first 0, stride, 2 × stride… nodes of order, as the words of sets
+	Kind Kind
+
+	gains []Span   // the nodes that each job's leaving adds
+	room  []uint64 // for those of jobs that share nodes
+	rows  []uint64 // the words of the set as it stands now, after each stride of jobs, and after all
+	width int      // of a row
+	shift int      // the stride is 1 << shift
 }
 
-const stride = 32
+// The stride grows so that the rows take about this many words at most.
+const mostWords = 1 << 14
 
 // Kind is all that decides whether a node offers a job anything, if an idle one would.
 type Kind struct {
@@ -49,55 +54,85 @@ func perNode(s *Shape) int {
 
 // Look fills in an outlook for a shape's kind, with the allocations leaving in that order.
 func (u *Use) Look(o *Outlook, s *Shape, leaving []*Allocation) {
+	alone := *s
+	alone.TasksPerNode, alone.CPUsPerNode = 0, perNode(s)
+	ready, crowded := u.readyNow(&alone), u.crowded.Words()
+	o.width, o.shift = len(ready), bits.Len(uint(len(leaving)*len(ready)/mostWords))
+	o.gains, o.room, o.rows = o.gains[:0], o.room[:0], append(o.rows[:0], ready...)
+	for i, a := range leaving {
+		gain := a.nodes
+		if gain.Touches(crowded) {
+			o.room = append(o.room, gain.words...)
+			gain.words = o.room[len(o.room)-len(gain.words):]
+			u.releaseShared(a, &alone, ready, gain)
+		}
+		gain.AddTo(ready)
+		if o.gains = append(o.gains, gain); (i+1)&(1<<o.shift-1) == 0 {
+			o.rows = append(o.rows, ready...)
+		}
+	}
+	o.rows = append(o.rows, ready...)
+}
+
+// readyNow leaves in scratch the nodes that offer something, and brings the future's shared nodes up to date.
+func (u *Use) readyNow(s *Shape) []uint64 {
 	if u.future == nil {
 		u.future = u.Clone()
 	}
-	copy(u.future.loads, u.loads)
-	u = u.future
-	words := u.scratch.ClearAll().Words()
-	o.order, o.upTo, o.sets = o.order[:0], o.upTo[:0], append(o.sets[:0], words...)
-	alone := *s
-	alone.TasksPerNode, alone.CPUsPerNode = 0, perNode(s)
-	consider := func(node int) {
-		if words[node/64]&(1<<(node%64)) != 0 || u.Taken(node, s) {
-			return
-		}
-		if !u.Idle(node) {
-			if _, lack := u.offer(node, &alone); lack != Nothing {
-				return
+	ready := u.scratch.SetAll().Words()
+	for k, busy := range u.busy.Words() {
+		ready[k] &^= busy
+		for open := busy &^ u.closed.Words()[k]; open != 0 && !s.Whole; open &= open - 1 {
+			if node := 64*k + bits.TrailingZeros64(open); u.serves(node, s) {
+				setTo(ready, node, true)
 			}
 		}
-		words[node/64] |= 1 << (node % 64)
-		if o.order = append(o.order, int32(node)); len(o.order)%stride == 0 {
-			o.sets = append(o.sets, words...)
+		for shared := u.crowded.Words()[k] &^ ready[k]; shared != 0; shared &= shared - 1 {
+			node := 64*k + bits.TrailingZeros64(shared)
+			u.future.loads[node] = u.loads[node]
 		}
 	}
-	for node := range u.loads {
-		consider(node)
-	}
-	o.upTo = append(o.upTo, int32(len(o.order)))
-	for _, a := range leaving {
-		u.Release(a)
-		for i := range a.Shares {
-			consider(a.Shares[i].Node)
+	return ready
+}
+
+// releaseShared takes an allocation off the future's shared nodes, and takes from gain those that still offer nothing.
+func (u *Use) releaseShared(a *Allocation, s *Shape, ready []uint64, gain Span) {
+	for i := range a.Shares {
+		if node := a.Shares[i].Node; has(u.crowded.Words(), node) && !has(ready, node) {
+			if u.future.loads[node].add(a, i, -1); !u.future.Idle(node) && !u.future.serves(node, s) {
+				setTo(gain.words, node-64*gain.first, false)
+			}
 		}
-		o.upTo = append(o.upTo, int32(len(o.order)))
 	}
 }
 
+func (u *Use) serves(node int, s *Shape) bool {
+	_, lack := u.offer(node, s)
+	return lack == Nothing
+}
+
+func (o *Outlook) row(i int) []uint64 { return o.rows[i*o.width:][:o.width] }
+
 // Ready sets into to the candidates that offer something once so many jobs have left, and counts them.
 func (o *Outlook) Ready(into, candidates *bitset.BitSet, left int) (count int) {
-	n, words, wanted := int(o.upTo[left]), into.Words(), candidates.Words()
-	copy(words, o.sets[n/stride*len(words):])
-	for _, node := range o.order[n-n%stride : n] {
-		words[node>>6] |= 1 << (node & 63)
+	ready, row := into.Words(), o.row(left>>o.shift)
+	if rest := o.gains[left>>o.shift<<o.shift : left]; len(rest) > 0 {
+		copy(ready, row)
+		for _, gain := range rest {
+			gain.AddTo(ready)
+		}
+		row = ready
 	}
-	for i := range words {
-		words[i] &= wanted[i]
-		count += bits.OnesCount64(words[i])
+	for k, wanted := range candidates.Words() {
+		ready[k] = row[k] & wanted
+		count += bits.OnesCount64(ready[k])
 	}
 	return count
 }
+
+// AtMost is the words of a set that holds all the nodes that offer something once so many jobs have
+// left. Those of a large cluster may hold a few more.
+func (o *Outlook) AtMost(left int) []uint64 { return o.row((left + 1<<o.shift - 1) >> o.shift) }
 
 // SameWhenIdle says that, among nodes that offer it something, the job gets what it would on idle ones.
 func (u *Use) SameWhenIdle(s *Shape) bool {

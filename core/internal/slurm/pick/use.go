@@ -35,6 +35,7 @@ type Shape struct {
 type Allocation struct {
 	Shares []cluster.Share // in order of node
 	gres   [][]int         // for each share, so many of each of the node's Gres
+	nodes  Span
 	whole  bool
 }
 
@@ -43,7 +44,8 @@ type Use struct {
 	config  *conf.Config
 	release *release.Release
 	loads   []load
-	busy    *bitset.BitSet // the nodes with a job
+
+	busy, crowded, closed *bitset.BitSet // the nodes with a job, with several, and with one that takes them whole
 
 	// Plain turns the shortcuts off, so that a test can show that they change nothing.
 	Plain   bool
@@ -54,6 +56,7 @@ type Use struct {
 	// Room that every choice uses again.
 	offers    []offer
 	stretches []stretch
+	chosen    []stretch
 	scratch   *bitset.BitSet
 	future    *Use
 }
@@ -67,7 +70,7 @@ type load struct {
 // NewUse is an idle cluster.
 func NewUse(config *conf.Config, r *release.Release) *Use {
 	size := len(config.Nodes)
-	u := &Use{config: config, release: r, loads: make([]load, size), busy: Set(size), scratch: Set(size)}
+	u := &Use{config: config, release: r, loads: make([]load, size), busy: Set(size), crowded: Set(size), closed: Set(size), scratch: Set(size)}
 	u.alike, u.alikeOf = alikeSets(config.Nodes)
 	u.oneLine = !slices.ContainsFunc(config.Nodes, func(n conf.Node) bool { return n.Line != config.Nodes[0].Line })
 	return u
@@ -76,14 +79,14 @@ func NewUse(config *conf.Config, r *release.Release) *Use {
 // Clone is an independent copy.
 func (u *Use) Clone() *Use {
 	c := u.Share()
-	c.loads, c.busy = slices.Clone(u.loads), u.busy.Clone()
+	c.loads, c.busy, c.crowded, c.closed = slices.Clone(u.loads), u.busy.Clone(), u.crowded.Clone(), u.closed.Clone()
 	return c
 }
 
 // Share is a copy to choose from, on which nothing may be taken or released.
 func (u *Use) Share() *Use {
 	c := *u
-	c.offers, c.stretches, c.future, c.scratch = nil, nil, nil, Set(len(u.loads))
+	c.offers, c.stretches, c.chosen, c.future, c.scratch = nil, nil, nil, nil, Set(len(u.loads))
 	return &c
 }
 
@@ -97,26 +100,39 @@ func (u *Use) Take(a *Allocation) { u.add(a, 1) }
 func (u *Use) Release(a *Allocation) { u.add(a, -1) }
 
 func (u *Use) add(a *Allocation, sign int) {
-	busy := u.busy.Words()
+	busy, crowded, closed := u.busy.Words(), u.crowded.Words(), u.closed.Words()
 	for i := range a.Shares {
-		share := &a.Shares[i]
-		l := &u.loads[share.Node]
-		l.cpus += sign * share.CPUs
-		l.memory += int64(sign) * share.MemoryMB
-		if l.jobs += sign; l.jobs == max(sign, 0) {
-			busy[share.Node/64] ^= 1 << (share.Node % 64)
+		node := a.Shares[i].Node
+		l := &u.loads[node]
+		l.add(a, i, sign)
+		setTo(busy, node, l.jobs > 0)
+		setTo(crowded, node, l.jobs > 1)
+		setTo(closed, node, l.whole > 0)
+	}
+}
+
+func setTo(set []uint64, node int, member bool) {
+	if set[node>>6] &^= 1 << (node & 63); member {
+		set[node>>6] |= 1 << (node & 63)
+	}
+}
+
+func has(set []uint64, node int) bool { return set[node>>6]&(1<<(node&63)) != 0 }
+
+// add counts one of an allocation's shares in or out.
+func (l *load) add(a *Allocation, share, sign int) {
+	l.cpus += sign * a.Shares[share].CPUs
+	l.memory += int64(sign) * a.Shares[share].MemoryMB
+	if l.jobs += sign; a.whole {
+		l.whole += sign
+	}
+	if a.gres != nil && a.gres[share] != nil {
+		gres := make([]int, len(a.gres[share]))
+		copy(gres, l.gres)
+		for kind, n := range a.gres[share] {
+			gres[kind] += sign * n
 		}
-		if a.whole {
-			l.whole += sign
-		}
-		if a.gres != nil && a.gres[i] != nil {
-			gres := make([]int, len(a.gres[i]))
-			copy(gres, l.gres)
-			for kind, n := range a.gres[i] {
-				gres[kind] += sign * n
-			}
-			l.gres = gres
-		}
+		l.gres = gres
 	}
 }
 
@@ -130,14 +146,12 @@ func (u *Use) Taken(node int, s *Shape) bool {
 }
 
 // Touches says whether the allocation has one of the nodes.
-func (a *Allocation) Touches(nodes *bitset.BitSet) bool {
-	words := nodes.Words()
-	for i := range a.Shares {
-		if node := uint(a.Shares[i].Node); words[node/64]&(1<<(node%64)) != 0 {
-			return true
-		}
-	}
-	return false
+func (a *Allocation) Touches(nodes *bitset.BitSet) bool { return a.nodes.Touches(nodes.Words()) }
+
+// Fill makes a set that of the allocation's nodes.
+func (a *Allocation) Fill(nodes *bitset.BitSet) *bitset.BitSet {
+	a.nodes.AddTo(nodes.ClearAll().Words())
+	return nodes
 }
 
 // Gres lists the generic resources in the allocation.
@@ -151,22 +165,4 @@ func (u *Use) Gres(a *Allocation) []value.Amount {
 		}
 	}
 	return amounts
-}
-
-// Set makes a set of nodes, of a cluster of that size.
-func Set(size int, nodes ...int) *bitset.BitSet {
-	set := bitset.New(uint(size))
-	for _, node := range nodes {
-		set.Set(uint(node))
-	}
-	return set
-}
-
-// List is the nodes of a set, rising.
-func List(set *bitset.BitSet) []int {
-	var nodes []int
-	for node := range set.EachSet() {
-		nodes = append(nodes, int(node))
-	}
-	return nodes
 }
