@@ -20,9 +20,10 @@ func (s *Scenario) WithProgress(report Progress) *Scenario {
 
 const playing = "Playing the scenario"
 
-// whole is the run, played until it is over.
+// whole is the run, played until it is over. It has no plans.
 func (s *Scenario) whole() *sim.Sim {
 	run := s.start.Clone()
+	run.World.Hurried = true
 	for !run.Over() {
 		s.report(playing, run.Share())
 		run.Advance()

@@ -19,7 +19,6 @@ import (
 	"whywait/core/internal/narrate"
 	"whywait/core/internal/scenario"
 	"whywait/core/internal/sim"
-	"whywait/core/internal/slurm"
 )
 
 // seeds is how many scenarios a scheduler gets. WHYWAIT_SEEDS asks for a longer search.
@@ -205,20 +204,6 @@ func TestReplayFromACheckpointChangesNothing(t *testing.T) {
 		}
 		for i, at := range slices.Backward(times) {
 			require.Equal(t, straight[i], seen(replay.After(at).World), "at %s", at)
-		}
-	})
-}
-
-// Maui's package has the same test, and the textbook policies have no cycles to skip.
-func TestSkippingIdleCyclesChangesNothing(t *testing.T) {
-	forEach(t, []string{"slurm"}, func(t *testing.T, begin func() *sim.Sim) {
-		skipping, plain := begin(), begin()
-		slurm.WithoutShortcuts(plain.Scheduler)
-		for _, at := range looks() {
-			skipping.RunTo(at)
-			plain.RunTo(at)
-			require.Equal(t, seen(plain.World), seen(skipping.World), "at %s", at)
-			require.Equal(t, fmt.Sprint(plain.World.Plans), fmt.Sprint(skipping.World.Plans), "at %s", at)
 		}
 	})
 }

@@ -23,6 +23,10 @@ type World struct {
 	Refused      []Refusal
 	Notes        []string
 
+	// Hurried says that nobody will look at plans or expected starts from now on. A scheduler may then
+	// leave out the planning that can change nothing else.
+	Hurried bool
+
 	commands  int // typed so far
 	left      int // jobs that have ended
 	replanned int // plans made by backfill in this second: a measure of its cost that needs no clock

@@ -24,6 +24,7 @@ type cycle struct {
 
 	queued, tested, started int
 	end                     sim.Step // set to end the cycle early
+	hurried                 bool
 
 	pauses
 	watch watch
@@ -58,7 +59,7 @@ func (c *controller) beginCycle() {
 			e.job.Reason = reasonResources
 		}
 	}
-	b.queued = len(b.queue)
+	b.queued, b.hurried = len(b.queue), b.mayHurry()
 	c.recordQueue(sim.Backfill, cause.CycleBegins, b.queue, leftOut)
 	if c.params.RunningJobReserve {
 		for _, j := range c.running {
@@ -78,7 +79,7 @@ func (c *controller) tableEdge(t clock.Time) clock.Time {
 
 // run examines entries until the cycle ends or pauses.
 func (b *cycle) run() {
-	for len(b.queue) > 0 && b.end.Cause == "" {
+	for b.end.Cause == "" && b.trimQueue() {
 		if b.tested >= b.params.MaxJobTest && b.release.TableSizeOption {
 			b.cut("bf_max_job_test", b.params.MaxJobTest)
 			break

@@ -157,6 +157,7 @@ func (c *controller) Do(event *scenario.Event) error {
 	if event.Submits() {
 		return c.submit(event)
 	}
+	c.unsettle()
 	typed := sim.Step{Kind: sim.Typed, Job: sim.NoJob, Name: event.User, Text: event.Do}
 	var err error
 	switch args := event.Args[1:]; event.Args[0] {

@@ -125,15 +125,20 @@ func (m *estimator) fits(gone int) (ok bool) {
 	return ok
 }
 
+// imagineGone takes the first so many jobs off the candidates.
 func (m *estimator) imagineGone(gone int) {
 	for ; m.released < gone; m.released++ {
-		m.use.Release(&m.leaving[m.released].allocation)
+		if a := &m.leaving[m.released].allocation; a.Touches(m.candidates) {
+			m.use.Release(a)
+		}
 	}
 }
 
 func (m *estimator) undo() {
 	for ; m.released > 0; m.released-- {
-		m.use.Take(&m.leaving[m.released-1].allocation)
+		if a := &m.leaving[m.released-1].allocation; a.Touches(m.candidates) {
+			m.use.Take(a)
+		}
 	}
 }
 

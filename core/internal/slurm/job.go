@@ -32,6 +32,7 @@ type job struct {
 	hold            string     // the reason, if it is held
 	basePriority    int64      // under priority/basic, or if fixedPriority
 	fixedPriority   bool
+	steady          bool       // its entries are kept from one queue to the next
 	heldBack        clock.Time // a hetjob's common start in the last cycle, under model.hetjob=alternate
 
 	// From its start on.
@@ -170,6 +171,9 @@ func (c *controller) nextTask(j *job) *job {
 
 // shareRecords gives each waiting task what was written on the first of its record.
 func (c *controller) shareRecords() {
+	if len(c.arrays) == 0 {
+		return
+	}
 	var first *job
 	for _, j := range c.pending {
 		if first != nil && sameRecord(first, j) {

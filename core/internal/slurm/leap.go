@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"whywait/core/internal/clock"
-	"whywait/core/internal/slurm/pick"
 )
 
 // In a long queue nearly every trial fails for want of nodes. This file is a shortcut past those, to
@@ -43,9 +42,9 @@ func (t *trial) leap() {
 // count only once the job has had an estimate, since the first counts against bf_max_job_test.
 func (t *trial) lastLacking(slots []slot) int {
 	copy(t.scratch.ready.Words(), t.scratch.candidates.Words())
-	nodes, least, dues, gone := pick.SpanOf(t.scratch.ready), t.ask.shape.MinNodes, t.scratch.dues, 0
+	nodes, least, dues, gone := t.scratch.ready.Words(), t.ask.shape.MinNodes, t.scratch.dues, 0
 	if t.outlook != nil {
-		nodes.Keep(t.ask.nodes.Words(), t.ask.nodes.Words())
+		t.scratch.ready.InPlaceIntersection(t.ask.nodes)
 		least = t.ask.fewest
 		gone, _ = slices.BinarySearch(dues, slots[len(slots)-1].end+1)
 	}
@@ -57,7 +56,7 @@ func (t *trial) lastLacking(slots []slot) int {
 			}
 			ready = t.outlook.AtMost(gone)
 		}
-		if nodes.Keep(slots[i].free, ready) < least {
+		if !keep(nodes, slots[i].free, ready, least) {
 			return i
 		}
 	}

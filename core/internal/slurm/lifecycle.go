@@ -15,7 +15,7 @@ const limitCheck = 30 * clock.Second
 // start sets the entry's job running. The step is the caller's part of what is recorded.
 func (c *controller) start(e entry, a pick.Allocation, limit clock.Time, step sim.Step) {
 	j := e.job
-	c.pending = remove(c.pending, j, byIndex)
+	c.stopWaiting(j)
 	c.splitOff(j)
 	c.countRunning(j, 1)
 	j.given, j.allocation, j.reservation, j.doom = e.ask, a, e.reservation, ending{at: clock.Never}
@@ -29,6 +29,10 @@ func (c *controller) start(e entry, a pick.Allocation, limit clock.Time, step si
 		c.activity = c.w.Now
 	}
 	c.w.Start(j.Job, a.Shares, step)
+}
+
+func (c *controller) stopWaiting(j *job) {
+	c.pending, c.scratch.steady.stale = remove(c.pending, j, byIndex), true
 }
 
 // schedule enters a running job's ends. They must be taken out again before its limit changes.
@@ -119,7 +123,7 @@ func (c *controller) finish(j *job, state sim.State) {
 	if j.State == sim.Running {
 		c.stop(j)
 	} else {
-		c.pending = remove(c.pending, j, byIndex)
+		c.stopWaiting(j)
 		if a, ok := c.arrays[j.array]; ok && !j.split {
 			a.waiting--
 			c.arrays[j.array] = a
@@ -169,6 +173,7 @@ func (c *controller) requeue(j *job, why sim.Cause) {
 	j.begin, j.eligible, j.Reason = c.w.Now+c.params.RequeueDelay+1, clock.Never, reasonBeginTime
 	j.Expected, j.given = j.begin, nil
 	c.refresh(j)
+	c.unsettle()
 	c.touch()
 	c.w.Requeue(j.Job, why)
 }

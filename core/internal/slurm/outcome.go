@@ -130,7 +130,10 @@ func (t *trial) reserve(run estimate, why sim.Cause) outcome {
 	if earliest || (t.job != t.shown && !t.release.ArrayShowsEarliest) {
 		t.shown.Expected = start
 	}
-	unplanned := sim.Step{At: start, Until: start + t.length, Nodes: pick.List(run.nodes)}
+	unplanned := sim.Step{At: start, Until: start + t.length}
+	if !t.hurried {
+		unplanned.Nodes = pick.List(run.nodes)
+	}
 	breach := t.tresBreach(t.entry, &run.allocation, t.length, t.release.PlannedNodesCountOnce && !t.config.Select.Linear)
 	switch {
 	case start > t.began+t.params.Window:

@@ -52,7 +52,7 @@ func (b *cycle) pause() bool {
 	b.shareRecords()
 	b.record(sim.Step{Kind: sim.Paused, Job: sim.NoJob, Cause: cause.CyclePauses, Jobs: b.jobsOf(b.queue), Want: b.params.YieldInterval.Milliseconds()})
 	if b.wakes() > b.w.Now {
-		b.paused = b
+		b.paused, b.queue = b, slices.Clone(b.queue)
 	}
 	return b.wakes() > b.w.Now
 }

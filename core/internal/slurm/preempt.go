@@ -82,7 +82,7 @@ func (c *controller) chooseByPreempting(e entry, candidates *bitset.BitSet) (pic
 }
 
 func (c *controller) removeUntilFit(e entry, candidates *bitset.BitSet, victims []*job) (pick.Allocation, []*job) {
-	m := estimator{controller: c, leaving: victims}
+	m := estimator{controller: c, candidates: candidates, leaving: victims}
 	defer m.undo()
 	for i := range victims {
 		m.imagineGone(i + 1)

@@ -181,6 +181,7 @@ func (c *controller) recalculate() {
 			c.w.Note("The usage of user %s is not counted until sacctmgr gives that user an association.", c.usage[i].User)
 		}
 	}
+	c.unsettle()
 	before := c.byPriority()
 	for _, j := range c.pending {
 		c.setPriority(j)

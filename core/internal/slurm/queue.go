@@ -27,16 +27,12 @@ type rank struct {
 }
 
 // buildQueue is the first act of both schedulers. A job that it leaves out gets no plan, and
-// protects nothing. The main scheduler's queue is good only until the next is built.
+// protects nothing. The queue is good only until the next is built.
 func (c *controller) buildQueue(by sim.Starter) (queue []entry, leftOut []*job) {
-	if by == sim.Main {
-		queue = c.scratch.queue[:0]
-		defer func() { c.scratch.queue = queue }()
-	}
-	queue = slices.Grow(queue, len(c.pending))
+	queue = c.scratch.queue[:0]
 	var record *job
 	var doomed []*job
-	for _, j := range c.pending {
+	for _, j := range c.unsteadyJobs() {
 		if record == nil || !sameRecord(record, j) {
 			var reason string
 			if queue, reason = c.entriesOf(j, by, queue); reason != "" {
@@ -61,7 +57,8 @@ func (c *controller) buildQueue(by sim.Starter) (queue []entry, leftOut []*job) 
 	if !slices.IsSortedFunc(queue, c.compareEntries) {
 		slices.SortStableFunc(queue, c.compareEntries)
 	}
-	return queue, slices.DeleteFunc(leftOut, func(j *job) bool { return !j.Active() })
+	c.scratch.queue = queue
+	return c.withSteady(queue), slices.DeleteFunc(leftOut, func(j *job) bool { return !j.Active() })
 }
 
 // clears says whether a scheduler takes away the reason of a job that it lets into its queue.

@@ -11,6 +11,7 @@ import (
 type scratch struct {
 	candidates, ready, chosen *bitset.BitSet
 	queue                     []entry
+	steady                    steady
 
 	// Of the jobs that run now.
 	outlooks []*pick.Outlook // those beyond its length are spare

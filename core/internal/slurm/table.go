@@ -2,6 +2,7 @@ package slurm
 
 import (
 	"maps"
+	"math/bits"
 	"slices"
 	"sort"
 
@@ -142,13 +143,31 @@ func (t *table) gains(nodes *bitset.BitSet, slot int) bool {
 // narrow takes from nodes those promised in any of the slots, and says whether so many are left. If
 // not, it may stop early.
 func narrow(nodes *bitset.BitSet, slots []slot, least int) bool {
-	left := pick.SpanOf(nodes)
 	for last := len(slots) - 1; len(slots) > 0; slots, last = slots[1:max(last, 1)], last-2 {
-		if left.Keep(slots[0].free, slots[last].free) < least { // slots far apart differ most
+		if !keep(nodes.Words(), slots[0].free, slots[last].free, least) { // slots far apart differ most
 			return false
 		}
 	}
 	return int(nodes.Count()) >= least
+}
+
+// keep leaves a set only the nodes that are in both of two others, and says whether so many are left.
+// It is the innermost loop of backfill.
+func keep(nodes, a, b []uint64, least int) bool {
+	a, b = a[:len(nodes)], b[:len(nodes)]
+	var some uint64
+	for k := range nodes {
+		word := nodes[k] & a[k] & b[k]
+		nodes[k], some = word, some|word
+	}
+	if least -= bits.OnesCount64(some); some == 0 || least <= 0 {
+		return least <= 0
+	}
+	least += bits.OnesCount64(some)
+	for _, word := range nodes {
+		least -= bits.OnesCount64(word)
+	}
+	return least <= 0
 }
 
 // fallback is the end of the second slot that begins after a moment, if yet another follows it.

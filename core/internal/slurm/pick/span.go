@@ -66,19 +66,6 @@ func (s Span) TakeFrom(set []uint64) {
 	}
 }
 
-// Keep leaves it only the nodes that are in both of two sets, and counts them. It writes into the
-// set of which it is a view.
-func (s *Span) Keep(a, b []uint64) (count int) {
-	words := s.words
-	a, b = s.in(a)[:len(words)], s.in(b)[:len(words)]
-	for k := range words {
-		words[k] &= a[k] & b[k]
-		count += bits.OnesCount64(words[k])
-	}
-	*s = s.trimmed()
-	return count
-}
-
 // Set makes a set of nodes, of a cluster of that size.
 func Set(size int, nodes ...int) *bitset.BitSet {
 	set := bitset.New(uint(size))

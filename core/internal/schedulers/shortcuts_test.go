@@ -1,0 +1,82 @@
+package schedulers
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"whywait/core/internal/clock"
+	"whywait/core/internal/sim"
+	"whywait/core/internal/slurm"
+)
+
+// crowd is a long queue on a cluster of more than one word of nodes, which is what the shortcuts are for.
+func crowd(seed uint64) string {
+	d := dice{rand.New(rand.NewPCG(seed, 1))}
+	var file strings.Builder
+	fmt.Fprintf(&file, "start: 2026-01-05T09:00:%02d\nrelease: %q\n", d.IntN(60), d.one("26.05", "26.05", "24.11", "22.05", "17.11"))
+	file.WriteString(block("config",
+		"SchedulerParameters=bf_interval=170,"+d.one("bf_resolution=60", "bf_resolution=300", "bf_resolution=7")+
+			d.rarely(2, ",bf_window=60", ",bf_max_job_test=12,bf_node_space_size=99", ",bf_max_job_test=40", ",bf_running_job_reserve",
+				",bf_busy_nodes", ",bf_job_part_count_reserve=9", ",bf_licenses", ",bf_max_job_user=9", ",default_queue_depth=4"),
+		d.one("SelectType=select/linear", "SelectType=select/cons_tres", "SelectType=select/cons_tres\nSelectTypeParameters=CR_Core_Memory"),
+		d.rarely(3, "PriorityType=priority/multifactor\nPriorityWeightJobSize=1000"),
+		"DefMemPerCPU=1000\nLicenses=solver:3\nGresTypes=gpu", d.rarely(6, "OverTimeLimit=2"),
+		"NodeName=n[1-60] CPUs=8 RealMemory=8000 Features=a",
+		"NodeName=n[61-70] RealMemory=8000 Features=b "+d.one("CPUs=8", "CPUs=16 Gres=gpu:2"),
+		"PartitionName=batch Nodes=ALL Default=YES\nPartitionName=fast Nodes=n[50-70] "+d.rarely(2, "PriorityTier=2"),
+	) + "timeline:\n")
+	for range 70 {
+		do, runs := d.slurmCommand(), ""
+		if d.IntN(25) > 0 {
+			runs = fmt.Sprintf(", runs: %ds", 1+d.IntN(2000))
+			do = fmt.Sprintf("sbatch %s %s -t %d",
+				d.one("-n1", "-n1 -c4", "-n1 -c7", "-n20", "-n90", "-N1 --exclusive", "-N5 --exclusive", "-N17 --exclusive", "-N40 --exclusive", "-N9-12"),
+				d.rarely(4, "--mem=6000", "-C b", "-C [a|b]", "-p fast", "-p fast,batch", "-w n2", "-x n[1-30]", "-L solver:2", "--gres=gpu:1",
+					"--array=1-3", "--begin=now+700", "-d afterany:9", "--nice", "--time-min=4", "--deadline=now+70minutes"), 5+d.IntN(40))
+		}
+		fmt.Fprintf(&file, "- {at: %ds, user: %s, do: %q%s}\n", d.IntN(1500), d.one("root", "u0", "u1"), do, runs)
+	}
+	return file.String()
+}
+
+// againstPlain plays each scenario with and without Slurm's shortcuts, and compares a view of the two.
+// Maui's package has such a test of its own, and the textbook policies have no shortcuts.
+func againstPlain(t *testing.T, hurried bool, view func(*sim.World) string) {
+	t.Parallel()
+	for seed := range seeds("slurm") {
+		texts := []string{generate("slurm", seed)}
+		if seed%3 == 0 {
+			texts = append(texts, crowd(seed))
+		}
+		for _, text := range texts {
+			quick, plain := begin(t, text), begin(t, text)
+			quick.World.Hurried = hurried
+			slurm.WithoutShortcuts(plain.Scheduler)
+			for _, at := range looks() {
+				quick.RunTo(at)
+				plain.RunTo(at)
+				require.Equal(t, view(plain.World), view(quick.World), "at %s, in this scenario:\n%s", at, text)
+			}
+		}
+	}
+}
+
+func TestShortcutsChangeNothing(t *testing.T) {
+	againstPlain(t, false, func(w *sim.World) string { return fmt.Sprint(seen(w), w.Plans) })
+}
+
+func TestHurryChangesNothingButPlans(t *testing.T) {
+	againstPlain(t, true, func(w *sim.World) string {
+		w = w.Clone()
+		for _, job := range w.Jobs {
+			if job.Active() {
+				job.Expected, job.PlannedNodes = clock.Never, nil
+			}
+		}
+		return seen(w)
+	})
+}
