@@ -55,6 +55,7 @@ var warnings = map[sim.Topic]string{
 // startIn plays a forecast, and gives the job's start. That is Never if it is later than by.
 func (q *Inquiry) startIn(run *sim.Sim, by clock.Time) clock.Time {
 	job := run.World.Jobs[q.job.Index]
+	run.World.Hurried = true
 	for !run.Over() && (job.State == sim.Pending || (q.Preempts && job.Active())) {
 		if (job.State == sim.Pending && run.Next() > by) || len(run.World.Refused) > len(q.w.Refused) || !q.pace.spend() {
 			return clock.Never

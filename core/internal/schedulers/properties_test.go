@@ -57,7 +57,7 @@ func begin(t *testing.T, text string) *sim.Sim {
 func seen(w *sim.World) string {
 	var text strings.Builder
 	for _, j := range w.Jobs {
-		fmt.Fprintln(&text, j.ID, j.State, j.Reason, j.Priority, j.Limit, j.Submit, int64(w.ExpectedStart(j)), j.PlannedNodes, j.Run, j.Earlier)
+		fmt.Fprintln(&text, j.ID, j.State, j.Reason, j.Priority, j.Limit, j.Submit, j.Left, int64(w.ExpectedStart(j)), j.PlannedNodes, j.Run, j.Earlier)
 	}
 	fmt.Fprintln(&text, w.Refused)
 	return text.String()

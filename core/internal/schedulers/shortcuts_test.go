@@ -29,6 +29,10 @@ func crowd(seed uint64) string {
 		"NodeName=n[61-70] RealMemory=8000 Features=b "+d.one("CPUs=8", "CPUs=16 Gres=gpu:2"),
 		"PartitionName=batch Nodes=ALL Default=YES\nPartitionName=fast Nodes=n[50-70] "+d.rarely(2, "PriorityTier=2"),
 	) + "timeline:\n")
+	if flags := d.rarely(2, "IGNORE_JOBS", "IGNORE_JOBS,MAINT"); flags != "" {
+		fmt.Fprintf(&file, "- {at: 0s, do: \"scontrol create reservation StartTime=now+%d Duration=%d Nodes=%s Users=slurm Flags=%s\"}\n",
+			d.IntN(5000), 1+d.IntN(30), d.one("ALL", "n[1-45]"), flags)
+	}
 	for range 70 {
 		do, runs := d.slurmCommand(), ""
 		if d.IntN(25) > 0 {
