@@ -3,6 +3,7 @@ package scene
 import (
 	"cmp"
 	"slices"
+	"sort"
 
 	"whywait/core/internal/clock"
 	"whywait/core/internal/cluster"
@@ -117,7 +118,8 @@ func take(got []seat, taken *[]seat, want, cpus int, s *stay) []seat {
 	if left > 0 {
 		got = append(got[:0], seat{0, want, s.until})
 	}
-	*taken = append(*taken, got...)
-	slices.SortFunc(*taken, func(a, b seat) int { return a.first - b.first })
+	for _, own := range got {
+		*taken = slices.Insert(*taken, sort.Search(len(*taken), func(i int) bool { return (*taken)[i].first > own.first }), own)
+	}
 	return got
 }
