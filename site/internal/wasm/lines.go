@@ -123,13 +123,13 @@ func (p *pool) keep(field []byte) {
 	le.PutUint32(field, p.moved[from])
 }
 
-// firstName ends with a zero. It leaves out type arguments, as a stack trace does.
+// firstName ends with a zero. It leaves out type arguments, as a stack trace does, and the package's folders.
 func firstName(data []byte) []byte {
 	whole := data[:bytes.IndexByte(data, 0)+1]
 	if open, end := bytes.IndexByte(whole, '['), bytes.LastIndexByte(whole, ']'); 0 <= open && open < end {
-		return slices.Concat(whole[:open+1], whole[end:])
+		whole = slices.Concat(whole[:open+1], whole[end:])
 	}
-	return whole
+	return whole[bytes.LastIndexByte(whole, '/')+1:]
 }
 
 // firstPCTable is one or more pairs of varints, and the zero that ends them.
