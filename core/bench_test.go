@@ -23,6 +23,8 @@ func BenchmarkSlurm(b *testing.B) {
 	}{
 		{"day", workload.Day},
 		{"ten-days", workload.Busy{Nodes: 1000, Jobs: 100_000, Period: 10 * clock.Day}},
+		{"steady-day", workload.Busy{Nodes: 1000, Jobs: 10_000, Load: 0.8}},
+		{"steady-ten-days", workload.Busy{Nodes: 1000, Jobs: 100_000, Load: 0.8, Period: 10 * clock.Day}},
 		{"ten-times-the-nodes", workload.Busy{Nodes: 10_000, Jobs: 10_000}},
 	} {
 		b.Run(c.name, func(b *testing.B) {

@@ -40,9 +40,9 @@ type marks []clock.Time
 
 func (m *marks) add(moments ...clock.Time) { *m = append(*m, moments...) }
 
-// quietUntil is the first moment at which a turn could come out otherwise than the one just ended.
-// The main scheduler has no marks of its own.
-func (c *controller) quietUntil(before watch, own *marks) clock.Time {
+// quietUntil is the first moment at which a turn could come out otherwise than the one just ended, or
+// any before the next turn is due if there is one so soon. The main scheduler has no marks of its own.
+func (c *controller) quietUntil(before watch, own *marks, due clock.Time) clock.Time {
 	now := c.w.Now
 	if c.noticeReasons(before); !c.shortcuts || c.version != before.version {
 		return now
@@ -69,20 +69,24 @@ func (c *controller) quietUntil(before watch, own *marks) clock.Time {
 		}
 		return clock.Never
 	}
-	until := min(crossing(0, 1), c.nextAlarm())
+	until := crossing(0, 1)
 	if own != nil {
 		until = min(until, crossing(c.params.Window, 2*c.params.Resolution+1))
 	}
-	for _, j := range c.pending {
-		for i := range j.asks {
-			a := &j.asks[i]
+	for i := 0; i < len(c.pending) && len(all) > 0 && until > due; i++ {
+		j := c.pending[i]
+		for k := range j.asks {
+			a := &j.asks[k]
 			until = min(until, crossing(span(a.limit), 1), crossing(c.fullLength(a), 1), crossing(c.planLength(j, a), 1))
 		}
 	}
-	if len(c.pending) == 0 {
+	switch {
+	case len(c.pending) == 0:
 		return clock.Never
+	case until <= due:
+		return until
 	}
-	return until
+	return min(until, c.nextAlarm())
 }
 
 // alarms are the moments at which time alone changes what a waiting job may do.

@@ -179,7 +179,7 @@ func (c *controller) runPass() {
 	c.mainPass(why, full)
 	if full {
 		c.periodic.due, c.periodic.seen = c.periodic.from(c.w.Now+1), watch.version
-		c.periodic.quiet = c.quietUntil(watch, nil)
+		c.periodic.quiet = c.quietUntil(watch, nil, c.periodic.due)
 	} else {
 		c.noticeReasons(watch)
 	}
@@ -206,7 +206,7 @@ func (c *controller) endTurn(at clock.Time, watch watch, marks *marks, queued in
 		queued = len(c.pending)
 	}
 	c.backfill.due, c.backfill.seen, c.backfill.dormant = at+c.backfill.period, watch.version, queued == 0
-	c.backfill.quiet = c.quietUntil(watch, marks)
+	c.backfill.quiet = c.quietUntil(watch, marks, c.backfill.due)
 }
 
 func (c *controller) Next() clock.Time {
