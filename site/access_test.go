@@ -7,7 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -30,74 +29,68 @@ func kindOf(html []byte) string {
 	return strings.Join(slices.Compact(slices.Sorted(slices.Values(marks.FindAllString(string(html), -1)))), " ")
 }
 
-// audit finds what axe-core holds serious or critical, and what a narrow window would cut off.
-func audit(tab *browser.Tab) []string {
+// faults are what axe-core holds serious or critical, and what a window of that width would cut off.
+func faults(tab *browser.Tab, width int) []string {
+	tab.Until(browser.Idle + ` && !document.querySelector(".why[data-state=searching]")`)
 	return browser.Eval[[]string](tab, `axe.run({ preload: false, iframes: false, resultTypes: ["violations"] }).then(({ violations }) => [
 		...violations.filter(({ impact }) => impact === "serious" || impact === "critical")
 			.flatMap(({ id, nodes }) => nodes.slice(0, 3).map((node) => [id, node.target, node.failureSummary].join(": "))),
-		...(document.documentElement.scrollWidth > screen.width ? ["the page scrolls sideways"] : []),
+		...(document.documentElement.scrollWidth > %d ? ["the page scrolls sideways"] : []),
 		...[...document.querySelectorAll("button, input, select, textarea")]
-			.filter((each) => each.checkVisibility() && each.getBoundingClientRect().right > screen.width + 1 && !each.closest("table"))
+			.filter((each) => each.checkVisibility() && each.getBoundingClientRect().right > %[1]d + 1 && !each.closest("table"))
 			.map((each) => "out of reach: " + each.outerHTML),
-	])`)
+	])`, width)
 }
 
-// forEachVisitor calls f for a laptop in light, one in dark, and a phone 390 pixels wide.
-func forEachVisitor(t *testing.T, f func(t *testing.T, o browser.Options)) {
-	axe := axeCore(t)
-	for name, o := range map[string]browser.Options{"light": {}, "dark": {Dark: true}, "phone": {Phone: true}} {
-		o.NoWebGL, o.Script = true, axe+`; Object.defineProperty(screen, "width", { value: `+map[bool]string{false: "1280", true: "390"}[o.Phone]+` });`
-		t.Run(name, func(t *testing.T) { f(t, o) })
-	}
+// audit looks at the page as it stands on a phone, on a laptop in dark, and on one in light.
+func audit(t *testing.T, tab *browser.Tab, what string) {
+	t.Helper()
+	tab.Become(browser.Options{Phone: true})
+	assert.Empty(t, faults(tab, 390), "%s, on a phone", what)
+	tab.Become(browser.Options{Dark: true})
+	assert.Empty(t, faults(tab, 1280), "%s, in dark", what)
+	tab.Become(browser.Options{})
+	assert.Empty(t, faults(tab, 1280), what)
 }
 
 func TestEveryKindOfPageIsAccessible(t *testing.T) {
-	forEachVisitor(t, func(t *testing.T, o browser.Options) {
-		kinds := browser.Kinds(t, kindOf)
-		require.Subset(t, kinds, []string{"design/", "embed/", "compare/", "scenarios/"})
-		for _, address := range kinds {
-			t.Run(address, func(t *testing.T) {
-				tab := browser.Open(t, address, o)
-				// A viewer that is in sight either comes to rest, or says why it cannot.
-				tab.Until(`!document.querySelector("[data-busy]") && [...document.querySelectorAll(".viewer, .comparison")].every((viewer) =>
-				!viewer.checkVisibility() || viewer.querySelector("[data-settled], .alert:not([hidden])"))`)
-				assert.Empty(t, audit(tab))
-			})
-		}
-	})
+	tab := browser.Open(t, "glossary/", browser.Options{NoWebGL: true, Script: axeCore(t)})
+	kinds := browser.Kinds(t, kindOf)
+	require.Subset(t, kinds, []string{"design/", "embed/", "compare/", "scenarios/"})
+	for _, address := range kinds {
+		tab.Visit(address)
+		audit(t, tab, "/"+address)
+	}
 }
 
 func TestWhatOpensOnAPageIsAccessible(t *testing.T) {
-	forEachVisitor(t, func(t *testing.T, o browser.Options) {
-		d := design(t, "#job=8+0&from=hetjob-five-nodes", o)
-		tab := d.Tab
-		d.Wait(".editor")
-		d.Wait(".why[data-state=done]")
-		d.command("squeue")
-		assert.Empty(t, audit(tab), "forms")
-		d.fill("timeline:2", "at", "soon")
-		assert.Empty(t, audit(tab), "a faulty form")
-		d.Click(".views [name=text]")
-		assert.Empty(t, audit(tab), "text")
-		d.Click("[name=new]")
-		assert.Empty(t, audit(tab), "beginning")
-		d.Click(".starter [name=close]")
-		openShare(tab)
-		assert.Empty(t, audit(tab), "sharing")
-		d.Visit(embedAddress(tab))
-		d.Wait(".cover .poster svg")
-		assert.Empty(t, audit(tab), "an embed")
-		d.Click(".cover button")
-		assert.Empty(t, audit(tab), "an embed at work")
-	})
+	d := design(t, "#job=8+0&from=hetjob-five-nodes", browser.Options{NoWebGL: true, Script: axeCore(t)})
+	tab := d.Tab
+	d.Wait(".editor")
+	d.Wait(explained)
+	d.command("squeue")
+	audit(t, tab, "forms")
+	d.fill("timeline:2", "at", "soon")
+	audit(t, tab, "a faulty form")
+	d.Click(".views [name=text]")
+	audit(t, tab, "text")
+	d.Click("[name=new]")
+	audit(t, tab, "beginning")
+	d.Click(".starter [name=close]")
+	openShare(tab)
+	audit(t, tab, "sharing")
+	d.Visit(embedAddress(tab))
+	d.Wait(".cover .poster svg")
+	audit(t, tab, "an embed")
+	d.Click(".cover button")
+	audit(t, tab, "an embed at work")
 }
 
 func TestTheAuditFindsFaults(t *testing.T) {
-	tab := browser.Open(t, "scenarios/", browser.Options{NoWebGL: true, Phone: true, Script: axeCore(t)})
-	tab.Do(chromedp.WaitVisible(chromedp.CSS("h1")))
-	browser.Eval[bool](tab, `{ const wide = document.createElement("button"); wide.style.width = "500px"; document.querySelector("main").append(wide); true }`)
-	faults := strings.Join(audit(tab), "\n")
+	tab := browser.Open(t, "scenarios/", browser.Options{Phone: true, Script: axeCore(t)})
+	tab.Run(`const wide = document.createElement("button"); wide.style.width = "500px"; document.querySelector("main").append(wide)`)
+	found := strings.Join(faults(tab, 390), "\n")
 	for _, fault := range []string{"button-name", "scrolls sideways", "out of reach"} {
-		assert.Contains(t, faults, fault)
+		assert.Contains(t, found, fault)
 	}
 }

@@ -2,6 +2,7 @@ package site_test
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 	"time"
 
@@ -14,7 +15,7 @@ import (
 // poll, which would count as the page's work.
 const settled = `((wanted = "body") => new Promise((resolve) => {
 	const check = () => {
-		if (!document.querySelector(wanted) || document.querySelector("[data-busy], .picture:not([data-settled])")) return;
+		if (!document.querySelector(wanted) || !(` + browser.Idle + `)) return;
 		observer.disconnect();
 		resolve(true);
 	};
@@ -31,34 +32,69 @@ func jumpTo(second int) string {
 	return fmt.Sprintf(`Object.assign(document.querySelector("[name=time]"), { value: %d }).dispatchEvent(new Event("input"))`, second)
 }
 
-// act runs a script, and gives the tab's CPU time until the page has shown the result.
-func act(tab *browser.Tab, script, until string) browser.CPUTime {
+// watchCanvas counts the frames in which the canvas draws, and notes when the browser had finished the
+// last: a task that is posted during a frame runs after the page's style, layout and paint.
+const watchCanvas = `if (window !== top) {
+	const draw = WebGL2RenderingContext.prototype.drawElements, { port1, port2 } = new MessageChannel();
+	port2.onmessage = () => (top.drawnAt = top.performance.now());
+	let counted;
+	WebGL2RenderingContext.prototype.drawElements = function (...args) {
+		if (counted !== document.timeline.currentTime) {
+			top.framesDrawn = (top.framesDrawn ?? 0) + 1;
+			port1.postMessage(0);
+		}
+		counted = document.timeline.currentTime;
+		return draw.apply(this, args);
+	};
+}`
+
+// cost is what an input takes.
+type cost struct {
+	browser.CPUTime               // until the page is at rest
+	latency         time.Duration // by the page's clock, until the canvas has drawn its last frame
+}
+
+// act runs a script that stands for an input, in a tab that has watchCanvas.
+func act(tab *browser.Tab, script, until string) cost {
 	before := tab.CPU()
-	browser.Eval[bool](tab, "%s; %s(%q)", script, settled, until)
+	millis := browser.Eval[float64](tab, `(async () => {
+		const began = performance.now();
+		%s;
+		await %s(%q);
+		return drawnAt - began;
+	})()`, script, settled, until)
 	after := tab.CPU()
-	return browser.CPUTime{Tab: after.Tab - before.Tab, Thread: after.Thread - before.Thread}
+	return cost{browser.CPUTime{Tab: after.Tab - before.Tab, Thread: after.Thread - before.Thread}, time.Duration(millis * float64(time.Millisecond))}
 }
 
 // skipRemedies cancels each search as soon as the causes show.
 func skipRemedies(tab *browser.Tab) {
-	browser.Eval[bool](tab, `new MutationObserver(() => %s).observe(document.querySelector(".why"), { attributeFilter: ["hidden", "data-verdict"] }), true`,
+	tab.Run(`new MutationObserver(() => %s).observe(document.querySelector(".why"), { attributeFilter: ["hidden", "data-verdict"] })`,
 		click(".why [name=stop]"))
 }
 
-// measure reports the mean and the worst of some CPU times.
-func measure(b *testing.B, once func(i int) browser.CPUTime) {
+// measure reports the mean and the worst CPU time, and the median and the worst latency.
+func measure(b *testing.B, once func(i int) cost) {
 	var sum, thread, worst time.Duration
+	var latencies []time.Duration
 	for i := 0; b.Loop(); i++ {
 		took := once(i)
-		sum, thread, worst = sum+took.Tab, thread+took.Thread, max(worst, took.Tab)
+		require.Positive(b, took.latency, "the canvas drew nothing")
+		sum, thread, worst, latencies = sum+took.Tab, thread+took.Thread, max(worst, took.Tab), append(latencies, took.latency)
 	}
-	b.ReportMetric(1000*sum.Seconds()/float64(b.N), "cpu-ms/op")
-	b.ReportMetric(1000*thread.Seconds()/float64(b.N), "thread-cpu-ms/op")
-	b.ReportMetric(1000*worst.Seconds(), "worst-cpu-ms")
+	slices.Sort(latencies)
+	n := time.Duration(b.N)
+	for unit, took := range map[string]time.Duration{
+		"cpu-ms/op": sum / n, "thread-cpu-ms/op": thread / n, "worst-cpu-ms": worst,
+		"median-latency-ms": latencies[b.N/2], "worst-latency-ms": latencies[b.N-1],
+	} {
+		b.ReportMetric(1000*took.Seconds(), unit)
+	}
+	b.ReportMetric(0, "ns/op")
 }
 
 // warmed is measure after some rounds in which the browser compiles what is used most.
-func warmed(b *testing.B, once func(i int) browser.CPUTime) {
+func warmed(b *testing.B, once func(i int) cost) {
 	for i := range 12 {
 		once(i)
 	}
@@ -66,18 +102,18 @@ func warmed(b *testing.B, once func(i int) browser.CPUTime) {
 }
 
 func BenchmarkLesson(b *testing.B) {
-	tab := browser.Open(b, "lessons/backfill-basics/#lesson=5", browser.Options{Patience: long})
+	tab := browser.Open(b, "lessons/backfill-basics/#lesson=5", browser.Options{Patience: long, Script: watchCanvas})
 	tab.Wait(".knobs input")
 	tab.Canvas()
 	b.Run("Edit", func(b *testing.B) {
 		skipRemedies(tab)
-		warmed(b, func(int) browser.CPUTime { return act(tab, click(".knobs input:not(:checked)"), "body") })
+		warmed(b, func(int) cost { return act(tab, click(".knobs input:not(:checked)"), "body") })
 	})
 
 	tab.Visit(hetjob)
 	tab.Canvas()
 	b.Run("Step", func(b *testing.B) {
-		warmed(b, func(i int) browser.CPUTime {
+		warmed(b, func(i int) cost {
 			return act(tab, click([]string{"[name=next]", "[name=back]"}[i/6%2]), "body")
 		})
 	})
@@ -91,19 +127,8 @@ func BenchmarkLesson(b *testing.B) {
 	})
 }
 
-// countFrames counts those in which the canvas draws.
-const countFrames = `if (window !== top) {
-	const draw = WebGL2RenderingContext.prototype.drawElements;
-	let counted;
-	WebGL2RenderingContext.prototype.drawElements = function (...args) {
-		if (counted !== document.timeline.currentTime) top.framesDrawn = (top.framesDrawn ?? 0) + 1;
-		counted = document.timeline.currentTime;
-		return draw.apply(this, args);
-	};
-}`
-
 func BenchmarkBusyDay(b *testing.B) {
-	tab := openLarge(b, workload(b, ""), browser.Options{Patience: long, Script: countFrames})
+	tab := openLarge(b, workload(b, ""), browser.Options{Patience: long, Script: watchCanvas})
 	tab.Canvas()
 	b.Logf("CPU time to load the page and play the day: %v", tab.CPU().Tab.Round(time.Second/10))
 	const day = 24 * 3600
@@ -111,15 +136,15 @@ func BenchmarkBusyDay(b *testing.B) {
 	scattered := func(i, within int) int { return (i + 1) * 53407 % within }
 
 	b.Run("Jump", func(b *testing.B) {
-		measure(b, func(i int) browser.CPUTime { return act(tab, jumpTo(scattered(i, end)), "body") })
+		measure(b, func(i int) cost { return act(tab, jumpTo(scattered(i, end)), "body") })
 	})
 	b.Run("Step", func(b *testing.B) {
 		act(tab, jumpTo(day*3/4), "body")
-		measure(b, func(int) browser.CPUTime { return act(tab, click("[name=next]"), "body") })
+		measure(b, func(int) cost { return act(tab, click("[name=next]"), "body") })
 	})
 	b.Run("Explain", func(b *testing.B) {
 		skipRemedies(tab)
-		measure(b, func(i int) browser.CPUTime {
+		measure(b, func(i int) cost {
 			act(tab, jumpTo(day/2+scattered(i, day/2)), "body")
 			took := act(tab, click(".queue tr.pending:nth-child(10) button"), ".why:not([hidden])")
 			act(tab, click(".queue [aria-pressed=true]"), ".why[hidden]")
@@ -131,8 +156,8 @@ func BenchmarkBusyDay(b *testing.B) {
 		for range 3 {
 			act(tab, click("[name=out]"), "body") // until every job is in view
 		}
-		tab.AllowMotion()
-		browser.Eval[int](tab, "window.framesDrawn = 0")
+		tab.Become(browser.Options{Motion: true})
+		tab.Run("window.framesDrawn = 0")
 		before := tab.CPU().Thread
 		for i := 0; b.Loop(); i++ {
 			act(tab, click([]string{"[name=out]", "[name=in]"}[i%2]), "body")

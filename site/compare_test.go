@@ -15,11 +15,12 @@ import (
 
 // compared returns once the comparison has done all that was asked of it.
 func compared(tab *browser.Tab) {
-	tab.Wait(".comparison:not([data-busy], :has([data-busy])) .report:not([hidden])")
+	tab.Settle()
+	tab.Wait(".comparison .report:not([hidden])")
 }
 
 func TestThreePoliciesOnOneClock(t *testing.T) {
-	tab := browser.Open(t, "compare/", browser.Options{NoWebGL: true})
+	tab := browser.Open(t, "compare/", plain)
 	compared(tab)
 	assert.Equal(t, []string{"A: FCFS", "B: EASY", "C: Conservative"}, tab.Texts(".pane .name"))
 	assert.Equal(t, "Of 5 jobs, 2 start sooner, 1 later, and 2 as before.", tab.Text(".verdicts h2 + p"))
@@ -27,13 +28,10 @@ func TestThreePoliciesOnOneClock(t *testing.T) {
 	assert.Len(t, tab.Texts(".plots path"), 6)
 
 	tab.Click(".verdicts .loses button")
-	compared(tab)
 	assert.Equal(t, []string{"Job 3 waits 1 h 36 min, until 10:40.", "Job 3 waits 2 h 2 min, until 11:06.", "Job 3 waits 1 h 36 min, until 10:40."}, tab.Texts(".fate"))
 
 	tab.Choose("[name=clock]", "300")
-	compared(tab)
 	tab.Click("[name=later]")
-	compared(tab)
 	assert.Equal(t, "09:06", tab.Text(".clock output"))
 	assert.NotContains(t, tab.Text(".run-0 .news"), "slips ahead")
 	assert.Contains(t, tab.Text(".run-1 .news"), "Job 4 slips ahead onto n5")
@@ -47,14 +45,14 @@ func TestWhatIsDoneInOnePaneTheOthersFollow(t *testing.T) {
 	tab := browser.Open(t, "compare/", browser.Options{})
 	compared(tab)
 	tab.Until(`document.querySelectorAll(".picture[data-renderer=canvas]").length === 3`)
+	tab.Settle()
 	b := tab.Bounds(".run-1 .picture")
 	tab.Do(chromedp.MouseClickXY(float64(b.Min.X+b.Dx()/10), float64(b.Min.Y+45)))
-	tab.Until(`document.querySelector(".run-2 .fate").textContent === "Job 1 starts at once, at 09:00."`)
+	tab.Settle()
+	assert.Equal(t, "Job 1 starts at once, at 09:00.", tab.Text(".run-2 .fate"))
 
-	compared(tab)
 	tab.Press(kb.ArrowLeft)
-	tab.Until(`document.querySelector(".clock output").textContent === "11:36"`)
-	compared(tab)
+	assert.Equal(t, "11:36", tab.Text(".clock output"))
 	assert.Equal(t, "Job 3 finishes after 30 min.", tab.Text(".run-1 .sentence"))
 }
 
@@ -62,18 +60,15 @@ func TestComparingASettingOfMaui(t *testing.T) {
 	tab := browser.Open(t, "compare/", browser.Options{NoWebGL: true, Phone: true})
 	compared(tab)
 	submit := func(setting string) {
-		browser.Eval[bool](tab, `{
-			const form = document.querySelector("form");
+		tab.Run(`const form = document.querySelector("form");
 			form.scenario.value = [...form.scenario.options].find((option) => option.value.includes("whole-node")).value;
 			form.scheduler.forEach((menu) => (menu.value = ""));
 			[form.third.checked, form.set[1].value] = [false, %q];
-			form.requestSubmit();
-			true;
-		}`, setting)
+			form.requestSubmit()`, setting)
+		tab.Settle()
 	}
 	submit("CLASSCFG[mcore]=MAXIJOBS=1")
-	tab.Wait(".run-1 .alert:not([hidden])")
-	assert.Contains(t, tab.Text(".run-1 .alert"), "did you mean MAXIJOB?")
+	assert.Contains(t, tab.Text(".run-1 .alert:not([hidden])"), "did you mean MAXIJOB?")
 	assert.Len(t, tab.Texts(".report[hidden]"), 1)
 
 	submit("CLASSCFG[mcore]=MAXIJOB=1")
@@ -84,7 +79,7 @@ func TestComparingASettingOfMaui(t *testing.T) {
 }
 
 func TestMauisPageHasShowqAndShowres(t *testing.T) {
-	tab := browser.Open(t, "scenarios/whole-node-idle-slots/#at=900", browser.Options{NoWebGL: true})
+	tab := browser.Open(t, "scenarios/whole-node-idle-slots/#at=900", plain)
 	tab.Settle()
 	assert.Equal(t, []string{"showq: Active jobs", "showq: Idle jobs", "showq: Blocked jobs (none)", "showres: Reservations"}, tab.Texts(".listings caption"))
 	assert.Equal(t, []string{"Job", "I", "1/4", "1:45:00", "2:25:00", "wn02"}, tab.Texts(".listings > :last-child [data-job='4'] td"))
@@ -111,14 +106,10 @@ func TestATraceIsDroppedAndRunUnderEachScheduler(t *testing.T) {
 	require.NoError(t, err)
 	require.NoError(t, w.Close())
 
-	tab := browser.Open(t, "scenarios/three-policies/", browser.Options{NoWebGL: true})
+	tab := browser.Open(t, "scenarios/three-policies/", plain)
 	tab.Settle()
-	browser.Eval[bool](tab, `{
-		const dataTransfer = new DataTransfer();
-		dataTransfer.items.add(new File([new Uint8Array("%x".match(/../g).map((byte) => parseInt(byte, 16)))], "abacus.swf.gz"));
-		document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
-	}`, zipped.Bytes())
-	tab.Until(`document.querySelector("h1").textContent === "A trace of Abacus"`)
+	tab.Drop("abacus.swf.gz", zipped.Bytes())
+	assert.Equal(t, "A trace of Abacus", tab.Text("h1"))
 	assert.Contains(t, tab.Text(".notes"), "Dropped 1 of the trace's 4 records")
 	stateOfJob3 := func() string {
 		tab.Choose("[name=time]", "25")
@@ -127,11 +118,9 @@ func TestATraceIsDroppedAndRunUnderEachScheduler(t *testing.T) {
 	assert.Equal(t, "RUNNING", stateOfJob3())
 
 	tab.Choose("[name=scheduler]", "fcfs")
-	tab.Until(`document.querySelector("[name=time]").max === "250"`)
 	assert.Equal(t, "PENDING", stateOfJob3())
 
 	tab.Choose("[name=scheduler]", "maui")
-	tab.Wait(".alert:not([hidden])")
-	assert.Contains(t, tab.Text(".alert"), "a trace cannot run under Maui")
-	tab.Until(`document.querySelector("[name=scheduler]").value === "fcfs"`)
+	assert.Contains(t, tab.Text(".alert:not([hidden])"), "a trace cannot run under Maui")
+	assert.Equal(t, "fcfs", tab.Value("[name=scheduler]"))
 }

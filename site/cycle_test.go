@@ -4,6 +4,7 @@ import (
 	"image"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/chromedp/chromedp/kb"
 	"github.com/stretchr/testify/assert"
@@ -92,7 +93,7 @@ func TestTheHetjobCycle(t *testing.T) {
 		canvas = stepThroughTheHetjobCycle(t, tab)
 	})
 	t.Run("without WebGL", func(t *testing.T) {
-		tab := browser.Open(t, hetjob, browser.Options{NoWebGL: true})
+		tab := browser.Open(t, hetjob, plain)
 		tab.Settle()
 		svg = stepThroughTheHetjobCycle(t, tab)
 		assert.Empty(t, tab.Texts("iframe"), "the canvas is not even downloaded")
@@ -103,18 +104,14 @@ func TestTheHetjobCycle(t *testing.T) {
 }
 
 func TestTheCanvasEasesAndEndsAtTheTrueState(t *testing.T) {
-	still := browser.Open(t, hetjob+"#at=60&step=11", browser.Options{})
-	still.Canvas()
-	goal := still.Pixels(".picture")
-
-	tab := browser.Open(t, hetjob+"#at=60&step=10", browser.Options{Motion: true})
+	tab := browser.Open(t, hetjob+"#at=60&step=11", browser.Options{})
 	tab.Canvas()
-	millis := browser.Eval[float64](tab, `new Promise((resolve) => {
-		const began = performance.now();
-		addEventListener("message", () => resolve(performance.now() - began));
-		document.querySelector("[name=next]").click();
-	})`)
-	assert.Greater(t, millis, 300.0, "it takes its time, however fast the machine")
-	tab.Settle()
+	goal := tab.Pixels(".picture")
+	tab.Click("[name=back]")
+
+	tab.Become(browser.Options{Motion: true})
+	began := time.Now()
+	tab.Click("[name=next]")
+	assert.Greater(t, time.Since(began), 500*time.Millisecond, "it takes its time, however fast the machine")
 	assert.Zero(t, difference(goal, tab.Pixels(".picture")))
 }

@@ -33,17 +33,7 @@ func in(ref, name string) string { return fmt.Sprintf(`.forms [data-ref=%q] [nam
 func (d designer) fill(ref string, pairs ...string) {
 	for i := 0; i < len(pairs); i += 2 {
 		d.Type(in(ref, pairs[i]), pairs[i+1])
-		d.Settle()
 	}
-}
-
-func (d designer) pick(ref, name, value string) {
-	browser.Eval[bool](d.Tab, `{
-		const menu = document.querySelector(%q);
-		menu.value = %q;
-		menu.dispatchEvent(new Event("input", { bubbles: true }));
-	}`, in(ref, name), value)
-	d.Settle()
 }
 
 func (d designer) text() string { return d.Value("textarea") }
@@ -54,7 +44,6 @@ func (d designer) row(job string) string {
 
 func (d designer) command(line string) string {
 	d.Type("[name=command]", line+kb.Enter)
-	d.Settle()
 	return d.Text("[role=log] div:last-child samp")
 }
 
@@ -82,8 +71,8 @@ func TestTheFiveNodeCaseIsBuiltFromBlankWithFormsAlone(t *testing.T) {
 	d.Click(in("config:1", "item"))
 	d.Click(in("config:1", "OverSubscribe"))
 	d.Click(in("select", "item"))
-	d.pick("select", "SelectType", "select/cons_tres")
-	d.pick("select", "SelectTypeParameters", "CR_Core")
+	d.Choose(in("select", "SelectType"), "select/cons_tres")
+	d.Choose(in("select", "SelectTypeParameters"), "CR_Core")
 	d.Click(in("main", "item"))
 	d.fill("main", "FirstJobId", "2")
 
@@ -118,7 +107,6 @@ timeline:
 
 func (d designer) grip(job, edge string) image.Point {
 	selector := fmt.Sprintf("[data-job=%q][data-edge=%s]", job, edge)
-	d.Wait(selector)
 	box := d.Bounds(selector)
 	return box.Min.Add(box.Max).Div(2)
 }
@@ -166,10 +154,9 @@ func TestWidthsAndReservationsAreDragged(t *testing.T) {
 
 func TestTheKeyboardDoesWhatDraggingDoes(t *testing.T) {
 	d := design(t, "#job=3&scenario="+packed(t, tooLong), plain)
-	d.Do(chromedp.Focus(chromedp.CSS(".picture")))
+	d.Focus(".picture")
 	d.Press("[[[[[]}}{")
 	assert.Contains(t, d.text(), "sbatch -N2 -t 55")
-	d.Wait("[data-edge]")
 	d.Press("r" + kb.ArrowDown)
 	d.Press(kb.ArrowDown, chromedp.KeyModifiers(kb.ModifierShift))
 	assert.NotContains(t, d.text(), "reservation")
@@ -195,7 +182,7 @@ func TestAReloadLosesNothingEvenIfItIsInvalid(t *testing.T) {
 	assert.Contains(t, d.Text("li.faulty > .fault"), `"soon" is not a time`)
 	d.Reload()
 	d.Wait("li.faulty")
-	d.Do(chromedp.Click(chromedp.CSS(".views [name=text]")))
+	d.Click(".views [name=text]")
 	assert.Contains(t, d.Text("#text-fault"), "Line 9: ")
 
 	d.Type("textarea", "title: [half")
@@ -226,7 +213,7 @@ func TestWhateverIsOpenedLeavesSavedWorkAlone(t *testing.T) {
 
 	d.Visit(basics)
 	d.Settle()
-	d.Do(chromedp.Click(chromedp.CSS("[name=edit]")))
+	d.Hit("[name=edit]")
 	d.Until(`document.querySelector(".forms li")`)
 	d.Settle()
 	assert.Equal(t, builtIn("backfill-basics"), d.text())
@@ -236,13 +223,12 @@ func TestWhateverIsOpenedLeavesSavedWorkAlone(t *testing.T) {
 	d.Click("[name=random] button")
 	assert.Len(t, runOf(t, d.text()).Jobs, 20)
 	d.Upload("mine.yaml", "\ufeff"+strings.ReplaceAll(tooLong, "\n", "\r\n"))
-	d.Until(`document.querySelector("textarea").value.includes("Too long")`)
 	d.Settle()
 	assert.Equal(t, tooLong, d.text())
 	assert.Len(t, d.stored(), 5)
 	assert.Subset(t, d.stored(), before)
 
-	browser.Eval[bool](d.Tab, "history.back(), true")
+	d.Navigate("history.back()")
 	d.Until(`document.querySelector("textarea").value.includes("Random workload")`)
 	d.Click("[name=new]")
 	assert.Zero(t, browser.Eval[int](d.Tab, injected))
@@ -253,7 +239,7 @@ func TestWhateverIsOpenedLeavesSavedWorkAlone(t *testing.T) {
 func TestWorkThatAnotherTabHasChangedIsNotWrittenOver(t *testing.T) {
 	d := design(t, "", plain)
 	d.Click(in("jobs", "add"))
-	browser.Eval[bool](d.Tab, `{ const key = localStorage.key(0); localStorage[key] = localStorage[key].replace("-t 30", "-t 31"); true }`)
+	d.Run(`const key = localStorage.key(0); localStorage[key] = localStorage[key].replace("-t 30", "-t 31")`)
 	theirs := d.stored()
 	d.Click(in("jobs", "add"))
 	assert.Len(t, d.stored(), 2)

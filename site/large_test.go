@@ -11,7 +11,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -32,9 +31,7 @@ func workload(t testing.TB, flags string) string {
 func openLarge(t testing.TB, file string, o browser.Options) *browser.Tab {
 	tab := browser.Open(t, basics, o)
 	tab.Settle()
-	before := tab.Text("h1")
 	tab.Upload("large", file)
-	tab.Until(fmt.Sprintf(`document.querySelector("h1").textContent !== %q`, before))
 	tab.Settle()
 	return tab
 }
@@ -61,15 +58,15 @@ func rowInSight(id string) string {
 }
 
 func TestALongQueueHoldsOnlyTheRowsInSight(t *testing.T) {
-	tab := openLarge(t, longQueue, browser.Options{NoWebGL: true})
+	tab := openLarge(t, longQueue, plain)
 	assert.Equal(t, "900 in the queue", tab.Text(".finder output"))
 	for _, place := range []int{500, 30, 880} {
-		browser.Eval[int](tab, `document.querySelector(".queue").scrollTop = %d * document.querySelector(".queue tbody tr").offsetHeight`, place)
+		tab.Run(`document.querySelector(".queue").scrollTop = %d * document.querySelector(".queue tbody tr").offsetHeight`, place)
 		tab.Until(rowInSight(strconv.Itoa(place + 5 + 2)))
 		assert.Less(t, len(tab.Texts(".queue tbody tr")), 100)
 	}
 
-	tab.Do(chromedp.Focus(chromedp.CSS(".picture")))
+	tab.Focus(".picture")
 	tab.Press(kb.ArrowDown + kb.ArrowDown)
 	assert.Equal(t, "Job 6", tab.Text(".card h2"))
 	tab.Until(rowInSight("6"))
@@ -79,11 +76,10 @@ func TestALongQueueHoldsOnlyTheRowsInSight(t *testing.T) {
 }
 
 func TestTheQueueIsFilteredAndAJobIsFoundByItsID(t *testing.T) {
-	tab := openLarge(t, longQueue, browser.Options{NoWebGL: true})
+	tab := openLarge(t, longQueue, plain)
 	says := func(typed, text string) {
 		tab.Type(".finder input", typed)
-		tab.Until(fmt.Sprintf(`document.querySelector(".finder output").textContent === %q`, text))
-		tab.Settle()
+		assert.Equal(t, text, tab.Text(".finder output"))
 	}
 	says("Bob", "100 of 900 in the queue")
 	assert.Equal(t, "801", tab.Text(".queue tbody th"))
@@ -102,7 +98,7 @@ func TestTheQueueIsFilteredAndAJobIsFoundByItsID(t *testing.T) {
 }
 
 func TestABusyClusterOpensAtItsLongestQueueWithItsPartitionsNamed(t *testing.T) {
-	tab := openLarge(t, workload(t, "-nodes 60 -jobs 500 -mixed"), browser.Options{NoWebGL: true})
+	tab := openLarge(t, workload(t, "-nodes 60 -jobs 500 -mixed"), plain)
 	assert.Subset(t, tab.Texts(".picture text"), []string{"batch", "gpu", "bigmem", "debug"})
 	assert.NotEmpty(t, tab.Texts(".queue tr.pending"))
 	assert.Positive(t, tab.Bounds(".waiting path").Dy())
@@ -116,61 +112,64 @@ func TestABusyClusterOpensAtItsLongestQueueWithItsPartitionsNamed(t *testing.T) 
 }
 
 func TestALongRunCanBeExploredWhileItGoesOn(t *testing.T) {
-	tab := browser.Open(t, basics, browser.Options{NoWebGL: true})
+	tab := browser.Open(t, basics, plain)
 	tab.Settle()
 	before := tab.Text(".place")
 	tab.Upload("endless.yaml", longQueue+`  - {at: 2d, do: "sbatch -t 5", repeat: 90000, every: 1m}`)
 	tab.Wait(".viewer.early .queue tbody tr")
 	assert.Equal(t, "Running endless.yaml", tab.Text(".viewer > .progress span"))
 
-	tab.Choose("[name=time]", "60")
-	end := browser.Eval[string](tab, `document.querySelector("[name=time]").max`)
-	tab.Until(`document.querySelector("[name=time]").max > ` + end)
-	tab.Settle()
+	tab.Set("[name=time]", "60")
+	tab.Until(`document.querySelector(".place").textContent === "09:01"`)
+	for range 2 { // the picture of one preview comes before the next preview
+		tab.Until(`document.querySelector("[name=time]").max > ` + browser.Eval[string](tab, `document.querySelector("[name=time]").max`))
+	}
 	assert.Equal(t, "900 in the queue", tab.Text(".finder output"), "it stays where the user went")
 
-	tab.Do(chromedp.Click(chromedp.CSS(".viewer > .progress button")))
-	tab.Wait(".viewer:not(.early) .finder[hidden]")
-	tab.Settle()
+	tab.Click(".viewer > .progress button")
+	assert.Len(t, tab.Texts(".viewer:not(.early) .finder[hidden]"), 1)
 	assert.Equal(t, before, tab.Text(".place"), "cancelling brings back what was open")
 }
 
-// zoomOf waits for the address to name a zoom other than the last, and gives its span.
-func zoomOf(tab *browser.Tab, last *string) float64 {
-	tab.Settle()
-	const zoom = `new URLSearchParams(location.hash.slice(1)).get("zoom")`
-	tab.Until(fmt.Sprintf("(%s ?? '') !== %q", zoom, *last))
-	*last = browser.Eval[string](tab, zoom)
-	return browser.Eval[float64](tab, "Number(%q.split('_')[1])", *last)
+// zoomOf is where the view begins and its span, as the address has them.
+func zoomOf(t *testing.T, tab *browser.Tab) (from, span float64) {
+	_, zoom, _ := strings.Cut(tab.Fragment(), "zoom=")
+	_, err := fmt.Sscan(strings.ReplaceAll(zoom, "_", " "), &from, &span)
+	require.NoError(t, err, zoom)
+	return from, span
 }
 
 func TestTheWheelZoomsWithCtrlAndPansWithShift(t *testing.T) {
-	tab, zoom := browser.Open(t, basics, browser.Options{NoWebGL: true}), ""
+	tab := browser.Open(t, basics, plain)
 	tab.Settle()
 	x, y := inside(tab, 0.5, 0.4)
 	tab.Wheel(x, y, -40, kb.ModifierCtrl)
-	first := zoomOf(tab, &zoom)
+	_, first := zoomOf(t, tab)
 	tab.Wheel(x, y, -40, kb.ModifierCtrl)
-	second := zoomOf(tab, &zoom)
+	from, second := zoomOf(t, tab)
 	assert.InEpsilon(t, math.Pow(2, 0.4), first/second, 0.01)
 
 	tab.Wheel(x, y, 60, kb.ModifierShift)
-	assert.InEpsilon(t, second, zoomOf(tab, &zoom), 0.001, "the view moves, at the same scale")
+	moved, span := zoomOf(t, tab)
+	assert.Greater(t, moved, from)
+	assert.InEpsilon(t, second, span, 0.001, "the view moves, at the same scale")
 
+	before := tab.Fragment()
 	tab.Wheel(x, y, 120, 0)
 	tab.Until("scrollY > 0")
-	assert.Contains(t, browser.Eval[string](tab, "location.hash"), zoom, "the plain wheel only scrolls the page")
+	assert.Equal(t, before, tab.Fragment(), "the plain wheel only scrolls the page")
 }
 
 func TestTwoFingersZoomByHowFarTheyPart(t *testing.T) {
-	tab, zoom := browser.Open(t, basics, browser.Options{NoWebGL: true, Phone: true}), ""
+	tab := browser.Open(t, basics, browser.Options{NoWebGL: true, Phone: true})
 	tab.Settle()
-	browser.Eval[int](tab, `document.querySelector(".picture").scrollIntoView(), 0`)
+	tab.Run(`document.querySelector(".picture").scrollIntoView()`)
 	x, y := inside(tab, 0.5, 0.5)
 	tab.Pinch(x, y, 60, 240)
-	in := zoomOf(tab, &zoom)
+	_, in := zoomOf(t, tab)
 	tab.Pinch(x, y, 240, 120)
-	assert.InEpsilon(t, 2, zoomOf(tab, &zoom)/in, 0.05)
+	_, out := zoomOf(t, tab)
+	assert.InEpsilon(t, 2, out/in, 0.05)
 	assert.InDelta(t, 1, browser.Eval[float64](tab, "visualViewport.scale"), 0.001, "the page itself stays as it is")
 	assert.Empty(t, tab.Texts(".card:not([hidden])"), "a pinch is no tap")
 }
@@ -189,11 +188,11 @@ func TestScreenshotsOfLargeRuns(t *testing.T) {
 				require.NoError(t, os.WriteFile(filepath.Join(*screenshots, name+"-"+what+".png"), tab.Screenshot(), 0o644))
 			}
 			shoot("opening")
-			tab.Do(chromedp.Click(chromedp.CSS(".queue tbody tr:nth-child(2) button")))
-			browser.Eval[any](tab, "scrollTo(0, 0), 0")
+			tab.Hit(".queue tbody tr:nth-child(2) button")
+			tab.Run("scrollTo(0, 0)")
 			shoot("selected")
 			tab.Type(".finder input", "1200"+kb.Enter)
-			browser.Eval[any](tab, "scrollTo(0, 0), 0")
+			tab.Run("scrollTo(0, 0)")
 			shoot("found")
 		})
 	}

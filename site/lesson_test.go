@@ -18,7 +18,7 @@ import (
 
 // atStep returns once the lesson and its picture have come to rest at a step.
 func atStep(tab *browser.Tab, step int) {
-	tab.Wait(fmt.Sprintf("[data-step='%d'] .lesson:not([data-busy])", step))
+	tab.Wait(fmt.Sprintf("main[data-step='%d']", step))
 	tab.Settle()
 }
 
@@ -35,12 +35,11 @@ func tabTo(t *testing.T, tab *browser.Tab, text string) {
 }
 
 func TestALessonIsFinishedByKeyboardAlone(t *testing.T) {
-	tab := browser.Open(t, "lessons/", browser.Options{NoWebGL: true})
+	tab := browser.Open(t, "lessons/", plain)
 	use := func(text string, step int) {
 		t.Helper()
 		tabTo(t, tab, text)
 		tab.Do(chromedp.KeyEvent(kb.Enter))
-		tab.Until(`document.querySelector("[data-step]")`)
 		atStep(tab, step)
 	}
 	turn := func(step int) {
@@ -82,28 +81,28 @@ func TestALessonIsFinishedByKeyboardAlone(t *testing.T) {
 }
 
 func TestTheFrontPagePlaysUpToItsFirstStepAndGivesNothingAway(t *testing.T) {
-	tab := browser.Open(t, "", browser.Options{NoWebGL: true, Motion: true})
-	tab.Wait(".viewer.playing")
+	tab := browser.Open(t, "", browser.Options{NoWebGL: true, Motion: true, Script: hurry + noteWhen(`document.querySelector(".playing")`, "")})
+	tab.Until("window.noted")
 	tab.Wait(".viewer:not(.playing) tr.selected[data-job='2']")
+	tab.Settle()
 	assert.Contains(t, tab.Text(".sentence"), "Job 2 fits at")
 	assert.Equal(t, "Four nodes, and a queue", tab.Text(".leaf h2"))
 }
 
 func TestTheAddressHoldsTheStepAndTheControls(t *testing.T) {
-	tab := browser.Open(t, "lessons/backfill-basics/#lesson=5", browser.Options{NoWebGL: true})
+	tab := browser.Open(t, "lessons/backfill-basics/#lesson=5", plain)
 	atStep(tab, 5)
 	tab.Click(".knobs label:nth-child(2) input")
-	tab.Until(`location.hash === "#lesson=5&turned=1.0"`)
+	assert.Equal(t, "#lesson=5&turned=1.0", tab.Fragment())
 	tab.Click("[name=continue]")
-	tab.Until(`location.hash === "#lesson=6"`)
-	browser.Eval[bool](tab, "history.back(), true")
+	assert.Equal(t, "#lesson=6", tab.Fragment())
+	tab.Navigate("history.back()")
 	atStep(tab, 5)
 	assert.Equal(t, "Off", tab.Text(".knobs label:has(:checked)"))
 
 	picture := tab.Text(".still")
-	tab.Click("[name=share]")
-	tab.Wait("dialog[data-ready]")
-	other := browser.Open(t, tab.Address(tab.Value("[name=link]")), browser.Options{NoWebGL: true})
+	openShare(tab)
+	other := browser.Open(t, tab.Address(tab.Value("[name=link]")), plain)
 	atStep(other, 5)
 	assert.Contains(t, other.Text(".then"), "Job 4 starts at 10:40.")
 	assert.Equal(t, picture, other.Text(".still"))
@@ -115,7 +114,7 @@ func TestTheAddressHoldsTheStepAndTheControls(t *testing.T) {
 }
 
 func TestALessonShowsRunsSideBySide(t *testing.T) {
-	tab := browser.Open(t, "lessons/three-policies/#lesson=5", browser.Options{NoWebGL: true})
+	tab := browser.Open(t, "lessons/three-policies/#lesson=5", plain)
 	atStep(tab, 5)
 	assert.Equal(t, []string{"FCFS", "EASY", "Conservative"}, tab.Texts(".pane .name"))
 	assert.Equal(t, "Job 4 starts at once, at 09:06.", tab.Texts(".pane .fate")[1])

@@ -1,7 +1,6 @@
 package site_test
 
 import (
-	"fmt"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -16,14 +15,15 @@ func TestAfterOneVisitTheLessonsWorkOffline(t *testing.T) {
 	tab.Until("navigator.serviceWorker.controller")
 	tab.Visit("reasons/Resources/")
 	tab.Settle()
-	tab.Host.Close()
+	tab.Until(`(await Promise.all([location.href, document.querySelector("main").dataset.scenario].map((each) => caches.match(each)))).every(Boolean)`)
+	tab.Host.GoDown()
 	tab.ForgetDownloads()
 
 	tab.Visit("lessons/hetjob-five-nodes/index.html?from=mail")
 	tab.Canvas()
 	first := tab.Text(".lesson h2")
 	tab.Click(".lesson [name=continue]")
-	tab.Until(fmt.Sprintf(`document.querySelector(".lesson h2").textContent !== %q`, first))
+	assert.NotEqual(t, first, tab.Text(".lesson h2"))
 	assert.Empty(t, browser.Eval[[]string](tab, `performance.getEntriesByType("resource").filter((e) => e.responseStatus === 0).map((e) => e.name)`))
 
 	tab.Visit("reasons/Resources/")
@@ -35,7 +35,7 @@ func TestAnUpgradeNeverMixesBuilds(t *testing.T) {
 	upgraded, err := site.Upgraded(browser.Site(t))
 	require.NoError(t, err)
 	tab := browser.Open(t, basics, browser.Options{NoWebGL: true, Offline: true, Trouble: true, Script: watchWorkers})
-	tab.Until("navigator.serviceWorker.controller")
+	tab.Until("navigator.serviceWorker.controller?.state === 'activated'")
 	builds := func() []string {
 		return browser.Eval[[]string](tab, `[...new Set(performance.getEntries().flatMap(({ name }) => name.match(/assets\/\w+/) ?? []))]`)
 	}
@@ -47,10 +47,10 @@ func TestAnUpgradeNeverMixesBuilds(t *testing.T) {
 		navigator.serviceWorker.oncontrollerchange = () => resolve(true);
 		navigator.serviceWorker.getRegistration().then((registration) => registration.update());
 	})`)
-	tab.Host.Close()
+	tab.Host.GoDown()
 	tab.ForgetDownloads()
 
-	browser.Eval[bool](tab, "latestWorker.terminate(), true")
+	tab.Run("latestWorker.terminate()")
 	tab.Click("[name=next]")
 	assert.Contains(t, tab.Text(".place"), "step 2 of", "the open page can still start its own engine")
 	assert.Equal(t, old, builds())

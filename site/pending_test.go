@@ -6,7 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -28,8 +27,8 @@ func collected(t *testing.T) (text string) {
 }
 
 func pasteText(tab *browser.Tab, text string) {
-	browser.Eval[string](tab, `document.querySelector("#paste").value = %q`, text)
-	tab.Do(chromedp.Click(chromedp.CSS("[name=read]")))
+	tab.Run(`document.querySelector("#paste").value = %q`, text)
+	tab.Click("[name=read]")
 }
 
 func askAbout(tab *browser.Tab, job string) {
@@ -88,7 +87,7 @@ func TestALoneLineGetsItsReasonsPageAndMoreCanBeAdded(t *testing.T) {
 	tab.Wait(".why[data-state=done][data-verdict=unknown]")
 	assert.Contains(t, tab.Text(".finder li"), "<b>x</b>", "a name stays text")
 
-	tab.Do(chromedp.Click(chromedp.CSS("[name=change]")))
+	tab.Hit("[name=change]")
 	assert.Contains(t, tab.Value("#paste"), "551902")
 }
 
@@ -110,7 +109,7 @@ func TestAHistoryShowsSimulatedAgainstRealWaitsAndGoesOnToAComparison(t *testing
 
 func TestTheExampleAgreesWithItsOwnEstimates(t *testing.T) {
 	tab := browser.Open(t, "pending/", plain)
-	tab.Do(chromedp.Click(chromedp.CSS("[name=example]")))
+	tab.Hit("[name=example]")
 	askAbout(tab, "48251")
 	assert.Equal(t, []string{"Priority", "Priority", "21:00", "21:00"}, tab.Texts(".beside tbody td"))
 }

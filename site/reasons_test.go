@@ -5,14 +5,12 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"whywait/core"
 )
 
 func TestEachReasonHasAPageThatReadsWithoutJavaScript(t *testing.T) {
-	files, err := assemble(Files{})
-	require.NoError(t, err)
+	files := assembled(t)
 	for _, reason := range core.Reasons() {
 		assert.Contains(t, string(files["reasons/index.html"]), "reasons/"+reason.Code+"/")
 		page := html.UnescapeString(string(files["reasons/"+reason.Code+"/index.html"]))

@@ -16,7 +16,6 @@ const watchWorkers = `window.Worker = class extends Worker {
 // atWork opens a file of the visitor's own and selects a job. The function checks that both are still so.
 func atWork(t *testing.T, tab *browser.Tab) (stillThere func()) {
 	tab.Upload("mine.yaml", ownFile)
-	tab.Until(`document.querySelector("h1").textContent === "<b>Mine</b>"`)
 	tab.Settle()
 	tab.Click("tr[data-job='1']")
 	heading := tab.Text(".heading")
@@ -27,7 +26,7 @@ func atWork(t *testing.T, tab *browser.Tab) (stillThere func()) {
 		assert.Equal(t, "<i>ann</i>", tab.Text("tr[data-job='1'] td"))
 		assert.Contains(t, tab.Text(".card:not([hidden]) h2"), "1")
 		assert.NotEmpty(t, pixelsOf(tab.Pixels(".picture"), firstJob))
-		tab.Wait(".alert[hidden]")
+		assert.Empty(t, tab.Texts(".alert:not([hidden])"))
 	}
 }
 
@@ -39,15 +38,25 @@ func TestAWorkerThatDiesIsReplacedAndNoWorkIsLost(t *testing.T) {
 		"the browser ended it": `latestWorker.terminate()`,
 		"the engine ended":     `latestWorker.postMessage({ request: "{}", file: "no bytes" })`, // Go panics
 	} {
-		browser.Eval[bool](tab, "%s, true", kill)
+		tab.Run("%s", kill)
 		stillThere()
 		assert.Regexp(t, `^The engine stopped \(.+\) and was started again`, tab.Text(".outage p"), cause)
 		tab.Click(".outage button")
 	}
 }
 
+func TestARemedyCanBeTriedAfterItsWorkerHasDied(t *testing.T) {
+	tab := browser.Open(t, maintenance+"&job=2", browser.Options{NoWebGL: true, Script: watchWorkers})
+	tab.Wait(explained)
+	tab.Run("latestWorker.terminate()")
+	tab.Click("[name=fit]")
+	tab.Click(explained + " [name=try]")
+	assert.Len(t, tab.Texts(".futures svg"), 2)
+	assert.Empty(t, tab.Texts(".alert:not([hidden])"))
+}
+
 func TestARequestThatKillsEveryWorkerIsGivenUp(t *testing.T) {
-	tab := browser.Open(t, basics, browser.Options{Trouble: true, Script: `{
+	tab := browser.Open(t, basics, browser.Options{NoWebGL: true, Trouble: true, Script: `{
 		const post = Worker.prototype.postMessage;
 		Worker.prototype.postMessage = function (message) {
 			post.call(this, message.request.includes('"back":true') ? { ...message, file: "no bytes" } : message);
@@ -62,7 +71,7 @@ func TestARequestThatKillsEveryWorkerIsGivenUp(t *testing.T) {
 }
 
 func TestAFailedDownloadOfTheEngineIsTriedAgain(t *testing.T) {
-	tab := browser.Open(t, hetjob, browser.Options{Missing: "engine.wasm.gz"})
+	tab := browser.Open(t, hetjob, browser.Options{NoWebGL: true, Missing: "engine.wasm.gz"})
 	tab.Wait(".outage")
 	assert.Contains(t, tab.Text(".outage p"), "The engine did not load: the server answered 404")
 	tab.Until(`document.querySelector(".picture img").complete`)
@@ -70,7 +79,7 @@ func TestAFailedDownloadOfTheEngineIsTriedAgain(t *testing.T) {
 
 	tab.Upload("mine.yaml", ownFile)
 	tab.Host.Serve(browser.Site(t))
-	browser.Eval[bool](tab, `document.querySelector(".outage button")?.click(), true`)
+	tab.Run(`document.querySelector(".outage button")?.click()`)
 	tab.Until(`document.querySelector("h1").textContent === "<b>Mine</b>" && !document.querySelector(".outage")`)
 	tab.Wait("tr[data-job='1']")
 }
@@ -96,7 +105,7 @@ func TestALostWebGLContextIsReplacedAndNoWorkIsLost(t *testing.T) {
 	stillThere := atWork(t, tab)
 	for _, outcome := range []string{"started again", "started again", "now still"} {
 		tab.Canvas()
-		browser.Eval[bool](tab, `frames[0].document.querySelector("canvas").getContext("webgl2").getExtension("WEBGL_lose_context").loseContext(), true`)
+		tab.Run(`frames[0].document.querySelector("canvas").getContext("webgl2").getExtension("WEBGL_lose_context").loseContext()`)
 		tab.Wait(".outage")
 		assert.Contains(t, tab.Text(".outage p"), outcome)
 		tab.Click(".outage button")
@@ -112,7 +121,7 @@ func TestTheDesignersEditsOutliveItsWorker(t *testing.T) {
 	d := design(t, "", browser.Options{NoWebGL: true, Script: watchWorkers})
 	before := d.text()
 	d.command("sbatch -J first -t 5")
-	browser.Eval[bool](d.Tab, "latestWorker.terminate(), true")
+	d.Run("latestWorker.terminate()")
 	d.command("sbatch -J second -t 5")
 	assert.Contains(t, d.Text(".outage p"), "was started again")
 	assert.Regexp(t, "(?s)-J first.*-J second", d.text())

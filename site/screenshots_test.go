@@ -35,7 +35,7 @@ func TestScreenshots(t *testing.T) {
 		{"sharp", browser.Options{Scale: 2}},
 		{"dark", browser.Options{Dark: true}},
 		{"phone", browser.Options{Phone: true, Scale: 2}},
-		{"svg", browser.Options{NoWebGL: true}},
+		{"svg", plain},
 	} {
 		for _, name := range scenarios.Names() {
 			t.Run(visitor.name+"/"+name, func(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -16,15 +17,21 @@ import (
 	"whywait/scenarios"
 )
 
-func assembled(t *testing.T, engine string) Files {
-	files, err := assemble(Files{"engine.wasm.gz": []byte(engine)})
+func assembleWith(engine string) (Files, error) {
+	return assemble(Files{"engine.wasm.gz": []byte(engine)})
+}
+
+var assembledOnce = sync.OnceValues(func() (Files, error) { return assembleWith("a") })
+
+// assembled is the site without its programs. Tests share it, and must not change it.
+func assembled(t *testing.T) Files {
+	files, err := assembledOnce()
 	require.NoError(t, err)
-	files[licenses] = []byte("notices")
 	return files
 }
 
 func TestEveryPageIsMinifiedAndLinksOnlyWithinTheSite(t *testing.T) {
-	files, links := assembled(t, "a"), regexp.MustCompile(` (?:href|src|srcset|data-scenario)="?([^" >]+)`)
+	files, links := assembled(t), regexp.MustCompile(` (?:href|src|srcset|data-scenario)="?([^" >]+)`)
 	for _, name := range scenarios.Names() {
 		assert.Contains(t, files, "scenarios/"+name+"/index.html")
 	}
@@ -42,14 +49,18 @@ func TestEveryPageIsMinifiedAndLinksOnlyWithinTheSite(t *testing.T) {
 			if strings.HasSuffix(link[1], "/") {
 				target = path.Join(target, "index.html")
 			}
-			assert.True(t, files[target] != nil && link[1][0] != '/', "%s links to %s", name, link[1])
+			assert.True(t, (files[target] != nil || target == licenses) && link[1][0] != '/', "%s links to %s", name, link[1])
 		}
 	}
 }
 
 func TestAssetsChangeTheirAddressWithTheirContent(t *testing.T) {
-	first, other := assembled(t, "a"), assembled(t, "b")
-	assert.Equal(t, first.hash(), assembled(t, "a").hash())
+	first := assembled(t)
+	again, err := assembleWith("a")
+	require.NoError(t, err)
+	assert.Equal(t, first.hash(), again.hash())
+	other, err := assembleWith("b")
+	require.NoError(t, err)
 	for name := range first {
 		assert.Equal(t, !strings.HasPrefix(name, "assets/"), other[name] != nil, name)
 	}
@@ -71,7 +82,7 @@ func TestFilesAreServedAndWritten(t *testing.T) {
 }
 
 func TestEveryStyleSheetIsListedInStyles(t *testing.T) {
-	for name := range assembled(t, "a") {
+	for name := range assembled(t) {
 		assert.True(t, path.Ext(name) != ".css" || path.Base(name) == "all.css", name)
 	}
 }

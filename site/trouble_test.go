@@ -21,7 +21,7 @@ timeline:
 `
 
 func TestAMalformedFileGivesItsLineAndTheMendedOneOpens(t *testing.T) {
-	tab := browser.Open(t, basics, browser.Options{})
+	tab := browser.Open(t, basics, plain)
 	tab.Settle()
 	tab.Upload("mine.yaml", strings.Replace(ownFile, "at: 5s", "at: soon", 1))
 	tab.Wait(".alert:not([hidden])")
@@ -30,29 +30,22 @@ func TestAMalformedFileGivesItsLineAndTheMendedOneOpens(t *testing.T) {
 	tab.Click("[name=next]")
 	assert.Contains(t, tab.Text(".place"), "step 2 of", "the scenario before it still works")
 
-	browser.Eval[bool](tab, `{
-		const dataTransfer = new DataTransfer();
-		dataTransfer.items.add(new File([%q], "mine.yaml"));
-		document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
-	}`, ownFile)
-	tab.Until(`document.querySelector("h1").textContent === "<b>Mine</b>"`)
-	tab.Wait(".alert[hidden]")
+	tab.Drop("mine.yaml", []byte(ownFile))
+	assert.Equal(t, "<b>Mine</b>", tab.Text("h1"))
+	assert.Empty(t, tab.Texts(".alert:not([hidden])"))
 	assert.Equal(t, "<i>ann</i>", tab.Text("tr[data-job='1'] td"))
 	assert.Contains(t, tab.Text(".what-ifs:not([hidden])"), "No release of Slurm does this")
 	assert.Contains(t, tab.Text(".notes:not([hidden])"), "“sbatch -p nowhere” was refused")
 }
 
 func TestALongRunCanBeCancelled(t *testing.T) {
-	tab := browser.Open(t, basics, browser.Options{})
+	tab := browser.Open(t, basics, plain)
 	tab.Settle()
-	browser.Eval[bool](tab, `{
-		const progress = document.querySelector(".progress");
+	tab.Run(`const progress = document.querySelector(".progress");
 		new MutationObserver(() => {
 			window.cancelled ||= !progress.hidden;
 			progress.querySelector("button").click();
-		}).observe(progress, { attributes: true });
-		true;
-	}`)
+		}).observe(progress, { attributes: true })`)
 	tab.Upload("long.yaml", ownFile+`  - {at: 1h, do: "sbatch -t 1", repeat: 5000, every: 2m}`)
 	tab.Until(`window.cancelled && document.querySelector(".progress").hidden`)
 

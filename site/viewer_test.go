@@ -1,6 +1,7 @@
 package site_test
 
 import (
+	"fmt"
 	"image"
 	"testing"
 
@@ -22,12 +23,23 @@ func inside(tab *browser.Tab, across, down float64) (x, y float64) {
 	return float64(b.Min.X) + across*float64(b.Dx()), float64(b.Min.Y) + down*float64(b.Dy())
 }
 
-func TestTheFrontPageMovesByItself(t *testing.T) {
-	tab := browser.Open(t, "", browser.Options{Motion: true})
-	tab.Until(`document.querySelector(".place").textContent.includes("step 2 of")`)
-	assert.Equal(t, "off", browser.Eval[string](tab, `document.querySelector(".sentence").ariaLive`))
+// hurry is a script that has the page wait a tenth as long as it would.
+const hurry = `{ const wait = setTimeout; window.setTimeout = (f, millis = 0, ...rest) => wait(f, millis / 10, ...rest); }`
 
-	tab.Click("[name=play]")
+// noteWhen is a script for a state that passes by itself: the page sets window.noted, and acts, the moment it holds.
+func noteWhen(condition, action string) string {
+	return fmt.Sprintf(`new MutationObserver(() => {
+		if (!window.noted && (%s)) { window.noted = true; %s; }
+	}).observe(document, { attributes: true, childList: true, subtree: true });`, condition, action)
+}
+
+func TestTheFrontPageMovesByItself(t *testing.T) {
+	tab := browser.Open(t, "", browser.Options{NoWebGL: true, Motion: true, Script: hurry + noteWhen(
+		`document.querySelector(".playing .place")?.textContent.includes("step 2 of")`,
+		`window.live = document.querySelector(".sentence").ariaLive; document.querySelector("[name=play]").click()`,
+	)})
+	tab.Until("window.noted")
+	assert.Equal(t, "off", browser.Eval[string](tab, "live"))
 	assert.Empty(t, tab.Texts(".playing"))
 
 	tab.Choose("[name=speed]", "16")
@@ -38,15 +50,14 @@ func TestTheFrontPageMovesByItself(t *testing.T) {
 }
 
 func TestWithReducedMotionTheFrontPageWaits(t *testing.T) {
-	tab := browser.Open(t, "", browser.Options{})
-	tab.Canvas()
-	assert.Empty(t, tab.Texts(".playing"))
+	tab := browser.Open(t, "", plain)
 	atStep(tab, 1)
+	assert.Empty(t, tab.Texts(".playing"))
 	assert.Contains(t, tab.Text(".sentence"), "promised to it", "it shows what the lesson's first step points at")
 }
 
 func TestStepsByCycleAndEventAndScrubs(t *testing.T) {
-	tab := browser.Open(t, hetjob, browser.Options{})
+	tab := browser.Open(t, hetjob, plain)
 	tab.Settle()
 	tab.Choose("[name=grain]", "cycle")
 	tab.Click("[name=next]")
@@ -60,25 +71,25 @@ func TestStepsByCycleAndEventAndScrubs(t *testing.T) {
 
 	tab.Choose("[name=time]", "125")
 	assert.Equal(t, "5 jobs are running, and none is waiting.", tab.Text(".sentence"))
-	tab.Until(`location.hash === "#at=125"`)
+	assert.Equal(t, "#at=125", tab.Fragment())
 
 	tab.Click("[name=restart]")
 	assert.Contains(t, tab.Text(".place"), "09:01 · step 1 of")
 }
 
 func TestAnAddressNamesAMomentAndAJob(t *testing.T) {
-	tab := browser.Open(t, hetjob+"#at=60&step=6&job=8+0", browser.Options{})
+	tab := browser.Open(t, hetjob+"#at=60&step=6&job=8+0", plain)
 	tab.Settle()
 	assert.Contains(t, tab.Text(".place"), "step 3 of")
 	assert.Equal(t, "Job 8+0", tab.Text(".card h2"))
 	tab.Press(kb.ArrowRight)
-	tab.Until(`location.hash === "#at=60&step=7&job=8+0"`)
+	assert.Equal(t, "#at=60&step=7&job=8+0", tab.Fragment())
 }
 
 func TestSelectsByMouseAndKeyboard(t *testing.T) {
 	tab := browser.Open(t, basics+"#at=60", browser.Options{})
 	tab.Canvas()
-	plain := tab.Pixels(".picture")
+	before := tab.Pixels(".picture")
 	x, y := inside(tab, 0.2, 0.4)
 
 	tab.Do(chromedp.MouseEvent("mouseMoved", x, y))
@@ -86,7 +97,7 @@ func TestSelectsByMouseAndKeyboard(t *testing.T) {
 	tab.Do(chromedp.MouseClickXY(x, y))
 	tab.Wait("tr.selected[data-job='1'] [aria-pressed=true]")
 	tab.Settle()
-	assert.Greater(t, difference(plain, tab.Pixels(".picture")), 0.002, "it is ringed in the picture")
+	assert.Greater(t, difference(before, tab.Pixels(".picture")), 0.002, "it is ringed in the picture")
 
 	tab.Press(kb.ArrowUp)
 	assert.Equal(t, "Job 3", tab.Text(".card h2"))
@@ -127,16 +138,13 @@ func TestADarkPhone(t *testing.T) {
 }
 
 func TestAPausedCanvasAsksForNoFrames(t *testing.T) {
-	tab := browser.Open(t, basics, browser.Options{})
+	tab := browser.Open(t, basics, browser.Options{Script: `if (window !== top) {
+		const request = requestAnimationFrame;
+		window.requestAnimationFrame = (callback) => { top.asked = (top.asked ?? 0) + 1; return request(callback); };
+	}`})
 	tab.Canvas()
-	asked := browser.Eval[int](tab, `(async () => {
-		const frames = async (n) => { while (n-- > 0) await new Promise(requestAnimationFrame); };
-		await frames(20);
-		const canvas = document.querySelector("iframe").contentWindow, request = canvas.requestAnimationFrame;
-		let asked = 0;
-		canvas.requestAnimationFrame = (callback) => { asked++; return request(callback); };
-		await frames(20);
-		return asked;
-	})()`)
-	assert.Zero(t, asked)
+	tab.Until(`await (async (before) => {
+		for (let frame = 0; frame < 30; frame++) await new Promise(requestAnimationFrame);
+		return before > 0 && asked === before;
+	})(asked)`)
 }

@@ -16,7 +16,7 @@ const (
 )
 
 func TestSelectAJobReadWhyAndTryARemedy(t *testing.T) {
-	tab := browser.Open(t, maintenance, browser.Options{NoWebGL: true})
+	tab := browser.Open(t, maintenance, plain)
 	tab.Settle()
 	assert.NotContains(t, tab.Text(".picture"), "2 now?")
 
@@ -41,7 +41,7 @@ func TestSelectAJobReadWhyAndTryARemedy(t *testing.T) {
 }
 
 func TestTheCaptionLeadsToTheExplanation(t *testing.T) {
-	tab := browser.Open(t, maintenance, browser.Options{NoWebGL: true})
+	tab := browser.Open(t, maintenance, plain)
 	tab.Settle()
 	height := tab.Bounds(".caption").Dy()
 	tab.Click(`.queue [data-job="2"] button`)
@@ -71,19 +71,20 @@ func TestCopyReply(t *testing.T) {
 }
 
 func TestASearchCanBeCancelledAndBegunAgain(t *testing.T) {
-	// The first slice of the search is held back, so that the test is sure to find it under way.
+	// The first slice of the search is held back, with all that comes after it, so that the test is sure to find it under way.
 	tab := browser.Open(t, maintenance+"&job=2", browser.Options{NoWebGL: true, Script: `
 		const post = Worker.prototype.postMessage;
 		Worker.prototype.postMessage = function (message) {
-			if (window.resume || !message.request.includes('"search"')) post.call(this, message);
-			else window.resume = () => post.call(this, message);
+			if (message.request.includes('"search"')) window.held ??= [];
+			if (window.held && !window.resumed) held.push(() => post.call(this, message));
+			else post.call(this, message);
 		};`})
-	tab.Until("window.resume")
+	tab.Until("window.held")
 	tab.Wait(".why .searching:not([hidden]) progress")
 	assert.Contains(t, tab.Text(".why .gist"), "maint", "the causes do not wait for the search")
 
-	tab.Do(chromedp.Click(chromedp.CSS(".why [name=stop]")))
-	browser.Eval[bool](tab, "window.resume(), true")
+	tab.Hit(".why [name=stop]")
+	tab.Run("window.resumed = true; for (const send of held) send()")
 	tab.Wait(".why[data-state=stopped]")
 	assert.Empty(t, tab.Texts(".remedies li"))
 
@@ -93,7 +94,7 @@ func TestASearchCanBeCancelledAndBegunAgain(t *testing.T) {
 }
 
 func TestWhyNodesAreIdle(t *testing.T) {
-	tab := browser.Open(t, hetjob+"#at=60", browser.Options{NoWebGL: true})
+	tab := browser.Open(t, hetjob+"#at=60", plain)
 	tab.Settle()
 	tab.Click(".idle summary")
 	tab.Wait(".idle dt")
@@ -102,13 +103,14 @@ func TestWhyNodesAreIdle(t *testing.T) {
 }
 
 func TestLookUpAReasonAndSeeItHappen(t *testing.T) {
-	tab := browser.Open(t, "reasons/", browser.Options{NoWebGL: true})
+	tab := browser.Open(t, "reasons/", plain)
 	tab.Wait(".lookup:not([hidden])")
 	tab.Type(".lookup textarea", "priorty")
-	tab.Until(`document.querySelector(".lookup li code")?.textContent === "Priority" && document.querySelector(".lookup [role=status]").textContent`)
+	assert.Equal(t, "Priority", tab.Text(".lookup li code"))
+	assert.Contains(t, tab.Text(".lookup [role=status]"), "The nearest are")
 
 	tab.Type(".lookup textarea", "Maintenance")
-	tab.Until(`document.querySelector(".lookup textarea").value === "Maintenance" && document.querySelector(".lookup [role=status]").textContent === "Reasons that match:"`)
+	assert.Equal(t, "Reasons that match:", tab.Text(".lookup [role=status]"))
 
 	tab.Type(".lookup textarea", "4711 batch <b>x</b> ana PD 0:00 2 (qosmaxcpuperuserlimit)")
 	tab.Do(chromedp.KeyEvent(kb.Enter))

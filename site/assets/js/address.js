@@ -2,9 +2,11 @@
 // must stay: docs/designer.md lists them.
 
 /** @import {Gaze} from "./types.js" */
+/** @import {Viewer} from "./viewer.js" */
 /** @typedef {Record<string, string | null>} Fields null takes a field out */
 /** @typedef {{step: number, turned: number[] | null}} Place in a lesson, whose `step` counts from 0 */
 
+const delay = 300; // milliseconds: browsers limit how often an address may change
 const zoomParts = /** @type {const} */ (["from", "span", "magnify", "top", "rows"]);
 
 // The first write after arriving only tidies the address, and must not cut off the way Forward.
@@ -64,6 +66,27 @@ export function gazeFields(gaze) {
     job: selected || null,
     zoom: zoom ? zoomParts.map((part) => Number(zoom[part].toFixed(3))).join("_") : null,
   };
+}
+
+/**
+ * Has the address follow a viewer whenever that rests. Until then the page has data-address-due.
+ * @param {Viewer} viewer
+ * @param {() => void} write
+ */
+export function keepAddress(viewer, write) {
+  let timer = 0;
+  /** @param {boolean} due */
+  const setDue = (due) => {
+    clearTimeout(timer);
+    document.documentElement.toggleAttribute("data-address-due", due);
+    if (due) timer = setTimeout(() => {
+      setDue(false);
+      if (!viewer.player.playing) write();
+    }, delay);
+  };
+  viewer.addEventListener("sight", () => setDue(true));
+  // The first comes as the address changes, and the second when the page acts on that.
+  for (const type of ["popstate", "hashchange"]) addEventListener(type, () => setDue(false));
 }
 
 /**

@@ -2,8 +2,9 @@
 import { Comparison } from "./comparison.js";
 import { find } from "./dom.js";
 import { Engine } from "./engine.js";
-import { bindFiles } from "./files.js";
+import { bindFiles, fetchFile } from "./files.js";
 import { linkedKey, linkedSource } from "./link.js";
+import { busy } from "./turns.js";
 
 const comparison = new Comparison(find(document, ".comparison"), new Engine());
 /** @type {HTMLFormElement} */
@@ -12,6 +13,7 @@ const form = find(document, "form");
 const workloads = find(form, "[name=scenario]");
 /** @type {File | null} */
 let own = null;
+let requests = 0;
 
 for (const menu of form.querySelectorAll("select")) menu.value = menu.dataset.first ?? menu.value;
 form.addEventListener("submit", (event) => {
@@ -29,7 +31,7 @@ addEventListener("keydown", (event) => {
   if (event.key === "ArrowRight" || event.key === "ArrowLeft") comparison.step(event.key === "ArrowRight" ? 1 : -1);
   if (event.key === "Escape") comparison.show({ selected: "" });
 });
-if (linkedKey()) openLinked().catch((error) => comparison.notices.fail(error, "the link"));
+if (linkedKey()) busy(form, openLinked()).catch((error) => comparison.notices.fail(error, "the link"));
 else compare();
 
 /** @param {File} file */
@@ -47,15 +49,16 @@ async function openLinked() {
   compareOwn(new File([/** @type {BlobPart} */ (file)], "From the link"));
 }
 
-async function compare() {
+function compare() {
   const name = workloads.value ? "the scenario" : (own?.name ?? "");
-  try {
-    const source = workloads.value ? await fetch(workloads.value) : own;
-    if (source instanceof Response && !source.ok) throw new Error(`the server answered ${source.status}`);
-    if (source) await comparison.open(name, new Uint8Array(await source.arrayBuffer()), variants());
-  } catch (error) {
-    comparison.notices.fail(error, name);
-  }
+  busy(form, run(name).catch((error) => comparison.notices.fail(error, name)));
+}
+
+/** @param {string} name of the workload */
+async function run(name) {
+  const request = ++requests;
+  const file = workloads.value ? await fetchFile(workloads.value) : own && new Uint8Array(await own.arrayBuffer());
+  if (file && request === requests) await comparison.open(name, file, variants());
 }
 
 function variants() {

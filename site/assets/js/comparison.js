@@ -2,6 +2,7 @@
 // done in one viewer (selecting, zooming, stepping into another second) the others follow.
 import { find, make, setText } from "./dom.js";
 import { Report } from "./report.js";
+import { Turns } from "./turns.js";
 import { Viewer } from "./viewer.js";
 
 /** @import {Engine} from "./engine.js" */
@@ -25,9 +26,7 @@ export class Comparison {
   /** @type {Pane[]} all that were ever made, of which the first #count are in use */
   #panes = [];
   #count = 0;
-  /** @type {Promise<unknown>} */
-  #lastTask = Promise.resolve();
-  #tasks = 0;
+  #turns;
   #timer = 0;
 
   /**
@@ -37,6 +36,10 @@ export class Comparison {
   constructor(root, engine) {
     this.#root = root;
     this.#engine = engine;
+    this.#turns = new Turns(root, (error) => {
+      this.#setReady(false);
+      this.notices.fail(error);
+    });
     this.#report = new Report(find(root, ".report"), (changes) => {
       this.show(changes);
       if (changes.selected) root.scrollIntoView({ block: "start" });
@@ -44,7 +47,7 @@ export class Comparison {
     this.#scrubber = find(root, "[name=clock]");
     this.#scrubber.addEventListener("input", () => {
       this.pause();
-      if (this.#tasks < 2) this.#inTurn(() => this.#see({ time: this.#scrubber.valueAsNumber }));
+      if (this.#turns.length < 2) this.#turns.take(() => this.#see({ time: this.#scrubber.valueAsNumber }));
     });
     const clicks = { start: () => this.show({ time: 0 }), earlier: () => this.step(-1), later: () => this.step(1), run: () => this.#togglePlaying() };
     for (const [name, action] of Object.entries(clicks)) find(root, `.clock [name=${name}]`).addEventListener("click", action);
@@ -64,7 +67,7 @@ export class Comparison {
    */
   open(name, file, variants) {
     this.pause();
-    return this.#inTurn(async () => {
+    return this.#turns.take(async () => {
       this.#setReady(false);
       while (this.#panes.length < variants.length) this.#addPane();
       this.#panes.forEach((pane, i) => (pane.element.hidden = i >= variants.length));
@@ -85,13 +88,13 @@ export class Comparison {
   /** @param {Partial<Shared>} changes */
   show(changes) {
     this.pause();
-    return this.#inTurn(() => this.#see(changes));
+    return this.#turns.take(() => this.#see(changes));
   }
 
   /** @param {1 | -1} direction to the next or the previous event of any run */
   step(direction) {
     this.pause();
-    return this.#inTurn(() => this.#see({}, direction));
+    return this.#turns.take(() => this.#see({}, direction));
   }
 
   pause() {
@@ -102,7 +105,7 @@ export class Comparison {
   #togglePlaying() {
     if (this.#root.classList.contains("playing")) return this.pause();
     const atEnd = () => this.shared.time >= Number(this.#scrubber.max);
-    const advance = () => this.#tasks > 0 || this.#inTurn(() => this.#see({}, 1).then(() => atEnd() && this.pause()));
+    const advance = () => this.#turns.length > 0 || this.#turns.take(() => this.#see({}, 1).then(() => atEnd() && this.pause()));
     if (atEnd()) this.show({ time: 0 });
     this.#root.classList.add("playing");
     this.#timer = setInterval(advance, playMillis);
@@ -147,8 +150,8 @@ export class Comparison {
     // Within a second, a pane tells its own step. Otherwise it tells what happened in that second.
     pane.element.classList.toggle("has-news", moment.step === null && pane.news !== "");
     const moved = moment.time !== this.shared.time || selected !== pane.selected || JSON.stringify(zoom) !== JSON.stringify(this.shared.zoom);
-    if (!moved || this.#count === 0 || this.#tasks > 0) return;
-    this.#inTurn(() => this.#see({ time: moment.time, zoom, selected, in: this.#panes.indexOf(pane) }, 0, pane)).then(() => this.#follow(pane));
+    if (!moved || this.#count === 0 || this.#turns.length > 0) return;
+    this.#turns.take(() => this.#see({ time: moment.time, zoom, selected, in: this.#panes.indexOf(pane) }, 0, pane)).then(() => this.#follow(pane));
   }
 
   /**
@@ -161,7 +164,7 @@ export class Comparison {
     const { time, clock, panes } = await this.#ask("abreast", { ...this.shared, ...changes, step });
     const stays = time === this.shared.time && leader;
     this.shared = { ...this.shared, ...changes, time };
-    if (this.#tasks < 2) this.#scrubber.valueAsNumber = time;
+    if (this.#turns.length < 2) this.#scrubber.valueAsNumber = time;
     this.#scrubber.ariaValueText = clock;
     setText(find(this.#root, ".clock output"), clock);
     this.#report.showTime(time);
@@ -181,18 +184,5 @@ export class Comparison {
    */
   async #ask(op, args) {
     return (await this.#engine.ask(op, "", { ...args, runs: this.#panes.slice(0, this.#count).map((pane) => pane.viewer.run) })).result;
-  }
-
-  /** @param {() => Promise<unknown>} task */
-  #inTurn(task) {
-    this.#root.toggleAttribute("data-busy", ++this.#tasks > 0);
-    this.#lastTask = this.#lastTask
-      .then(task)
-      .catch((error) => {
-        this.#setReady(false);
-        this.notices.fail(error);
-      })
-      .finally(() => this.#root.toggleAttribute("data-busy", --this.#tasks > 0));
-    return this.#lastTask;
   }
 }

@@ -63,6 +63,10 @@ export class Controls {
     this.#scrubber.title = waiting ? "The shading is the length of the queue" : "";
   }
 
+  close() {
+    find(this.#root, ".controls").setAttribute("disabled", "");
+  }
+
   /** @param {Sight} sight */
   show({ heading, clock, step, steps, sentence, moment }) {
     setText(find(this.#root, ".heading b"), heading);

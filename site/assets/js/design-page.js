@@ -1,5 +1,5 @@
 // The designer: one text, edited by forms, by hand, on the picture and from a command line.
-import { readAddress, writeAddress } from "./address.js";
+import { keepAddress, readAddress, writeAddress } from "./address.js";
 import { Bench } from "./design/bench.js";
 import { FormsView } from "./design/forms.js";
 import { Handles } from "./design/handles.js";
@@ -14,8 +14,6 @@ import { bindPresenter } from "./presenter.js";
 import { Sharing } from "./sharing.js";
 import { Viewer } from "./viewer.js";
 
-const addressDelay = 300; // browsers limit how often an address may change
-
 const main = find(document, "main");
 const engine = new Engine("designer");
 const viewer = new Viewer(find(main, ".viewer"), engine);
@@ -26,7 +24,6 @@ const showFault = bindText(find(main, ".text"), bench);
 /** @type {HTMLDialogElement} */
 const starter = find(main, ".starter");
 const showStarter = bindStarter(starter, (start) => bench.inTurn(() => work.begin(start)));
-let addressTimer = 0;
 let selected = "";
 
 // What-ifs come and go as one edits, and must not push the picture from under the pointer.
@@ -68,14 +65,9 @@ bench.addEventListener("forms", () => {
   followSelection();
 });
 
-viewer.addEventListener("sight", () => {
-  followSelection();
-  clearTimeout(addressTimer);
-  addressTimer = setTimeout(() => viewer.player.playing || writeAddress(viewer.gaze), addressDelay);
-});
-
+viewer.addEventListener("sight", followSelection);
+keepAddress(viewer, () => writeAddress(viewer.gaze));
 addEventListener("hashchange", () => {
-  clearTimeout(addressTimer);
   if (work.moved) follow();
   else viewer.show({ selected: "", zoom: null, ...readAddress() });
 });
@@ -86,7 +78,7 @@ function followSelection() {
 }
 
 function follow() {
-  bench.inTurn(() => work.follow()).catch((error) => viewer.notices.fail(error));
+  bench.inTurn(() => work.follow());
 }
 
 /** @param {"forms" | "text"} view */

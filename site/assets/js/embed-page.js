@@ -6,19 +6,21 @@ import { Engine } from "./engine.js";
 import { bindKeys, stepKeys } from "./keys.js";
 import { linkedSource, pageAt, unpack } from "./link.js";
 import { trusted } from "./still.js";
+import { busy } from "./turns.js";
 import { Viewer } from "./viewer.js";
 
 const besideRows = 390; // pixels of the frame
 
+const main = find(document, "main");
 const cover = find(document, ".cover");
 const fields = addressFields();
 const picture = fields.get("picture") ?? "";
 fields.delete("picture");
 find(document, ".whole").setAttribute("href", `${pageAt("view/")}#${fragmentOf(fields)}`);
 
-cover.addEventListener("click", start, { once: true });
+cover.addEventListener("click", () => busy(main, start()), { once: true });
 addEventListener("hashchange", () => location.reload());
-showCover().catch((error) => (find(cover, ".poster").textContent = `Could not open the picture: ${error.message}`));
+busy(main, showCover()).catch((error) => (find(cover, ".poster").textContent = `Could not open the picture: ${error.message}`));
 
 async function showCover() {
   const { title, light, dark } = JSON.parse(new TextDecoder().decode(await unpack(picture)));

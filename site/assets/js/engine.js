@@ -21,9 +21,10 @@ export class Refusal extends Error {
 
 /**
  * One engine holds any number of runs, each under a name. If its worker dies, a new one opens them
- * again and takes over the requests, so that callers only see a delay.
+ * again and takes over the requests, so that callers only see a delay. It then fires "revival": what a
+ * run held besides its scenario, such as a search, is gone.
  */
-export class Engine {
+export class Engine extends EventTarget {
   #program;
   #thread;
   /** @type {Map<string, Source>} what is open, to open again in a new worker */
@@ -33,6 +34,7 @@ export class Engine {
 
   /** @param {import("./thread.js").Program} program */
   constructor(program = "engine") {
+    super();
     this.#program = program;
     this.#thread = Thread.start(program);
   }
@@ -82,7 +84,10 @@ export class Engine {
         return await task(await current);
       } catch (error) {
         if (!(error instanceof Death)) throw error;
-        if (this.#thread === current) this.#thread = this.#revive(error);
+        if (this.#thread === current) {
+          this.#thread = this.#revive(error);
+          this.dispatchEvent(new Event("revival"));
+        }
         if (deaths === 2) throw new Error(`The engine stopped twice at this: ${error.message}.`, { cause: error });
       }
     }

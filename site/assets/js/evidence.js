@@ -1,5 +1,6 @@
 // The details under an explanation, and the list of idle nodes.
 import { find, make, setText } from "./dom.js";
+import { busy } from "./turns.js";
 
 /** @import {Engine} from "./engine.js" */
 /** @import {Viewer} from "./viewer.js" */
@@ -76,13 +77,13 @@ export function bindIdleNodes(details, viewer, engine) {
   let shown = [];
   const update = async () => {
     const { outline, gaze, run } = viewer;
-    if (!details.open || !outline || (shown[0] === outline && shown[1] === gaze.moment.time)) return;
+    if (!outline || (shown[0] === outline && shown[1] === gaze.moment.time)) return;
     shown = [outline, gaze.moment.time];
     /** @type {IdleNodes[]} */
     const groups = (await engine.ask("idle", run, { time: gaze.moment.time })).result;
     find(details, "dl").replaceChildren(...(groups.length > 0 ? groups : [{ list: "None", why: "Every node is running a job." }]).flatMap(idleEntry));
   };
-  const follow = () => update().catch((error) => viewer.notices.fail(error));
+  const follow = () => details.open && busy(details, update()).catch((error) => viewer.notices.fail(error));
   details.addEventListener("toggle", follow);
   viewer.addEventListener("sight", follow);
 }

@@ -1,4 +1,4 @@
-// Files that the user chooses, or drops anywhere on the page.
+// Files: those that the user chooses or drops anywhere on the page, those of the site, and downloads.
 
 /**
  * @param {HTMLInputElement} input
@@ -22,6 +22,13 @@ export function bindFiles(input, onFiles) {
     event.preventDefault();
     onFiles([...event.dataTransfer.files]);
   });
+}
+
+/** @param {string} address within the site */
+export async function fetchFile(address) {
+  const response = await fetch(address);
+  if (!response.ok) throw new Error(`the server answered ${response.status}`);
+  return new Uint8Array(await response.arrayBuffer());
 }
 
 /**

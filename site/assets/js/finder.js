@@ -1,5 +1,6 @@
 // Picks a job by its real id, its user or its name.
 import { find, make } from "./dom.js";
+import { busy } from "./turns.js";
 
 /** @import {Engine} from "./engine.js" */
 /** @import {Gaze} from "./types.js" */
@@ -23,8 +24,8 @@ export class Finder {
     this.#viewer = viewer;
     this.#engine = engine;
     this.#field = find(root, "input");
-    this.#field.addEventListener("input", () => this.#search(false));
-    this.#field.addEventListener("keydown", (event) => event.key === "Enter" && this.#search(true));
+    this.#field.addEventListener("input", () => busy(root, this.#search(false)));
+    this.#field.addEventListener("keydown", (event) => event.key === "Enter" && busy(root, this.#search(true)));
     viewer.addEventListener("sight", () => this.#mark());
   }
 

@@ -4,6 +4,7 @@ import { Comparison } from "./comparison.js";
 import { find } from "./dom.js";
 import { LessonPanel } from "./lesson-panel.js";
 import { readProgress, recordProgress } from "./progress.js";
+import { Turns } from "./turns.js";
 
 /** @import {Engine, Source} from "./engine.js" */
 /** @import {Leaf} from "./lesson-panel.js" */
@@ -27,9 +28,7 @@ export class Lesson {
   #shown = null;
   /** @type {Map<number, number>} */
   #guesses = new Map();
-  /** @type {Promise<unknown>} */
-  #lastTask = Promise.resolve();
-  #tasks = 0;
+  #turns;
   #leadIn = new AbortController();
 
   /**
@@ -42,6 +41,10 @@ export class Lesson {
     this.#viewer = viewer;
     this.#engine = engine;
     this.#panel = new LessonPanel(find(page, ".lesson"), this);
+    this.#turns = new Turns(find(page, ".lesson"), (error) => {
+      page.classList.remove("comparing"); // or the message would be hidden with the viewer
+      viewer.notices.fail(error, `the lesson in ${this.#source.name}`);
+    });
   }
 
   /**
@@ -50,7 +53,7 @@ export class Lesson {
    * @param {Partial<Gaze>} gaze by default the step's own
    */
   open(source, { step = 0, turned = null } = {}, gaze = {}) {
-    return this.#inTurn(() => {
+    return this.#turns.take(() => {
       this.#leave();
       this.#source = source;
       this.#guesses.clear();
@@ -60,7 +63,7 @@ export class Lesson {
 
   /** Leaves the viewer as it is. */
   close() {
-    return this.#inTurn(async () => this.#leave());
+    return this.#turns.take(async () => this.#leave());
   }
 
   /**
@@ -69,12 +72,12 @@ export class Lesson {
    * @param {Partial<Gaze>} gaze
    */
   go(step, turned = null, gaze = {}) {
-    return this.#inTurn(() => this.#arrive({ step, turned }, gaze));
+    return this.#turns.take(() => this.#arrive({ step, turned }, gaze));
   }
 
   /** @param {1 | -1} direction to the next or the previous step */
   page(direction) {
-    return this.#inTurn(async () => this.leaf?.titles[this.leaf.step + direction] !== undefined && this.#arrive({ step: this.leaf.step + direction, turned: null }));
+    return this.#turns.take(async () => this.leaf?.titles[this.leaf.step + direction] !== undefined && this.#arrive({ step: this.leaf.step + direction, turned: null }));
   }
 
   /** @param {number} guess the answer to this step's question, which the next step reveals */
@@ -91,7 +94,7 @@ export class Lesson {
    * @param {number} position
    */
   turn(control, position) {
-    return this.#inTurn(async () => {
+    return this.#turns.take(async () => {
       if (!this.leaf) return;
       const turned = this.leaf.turned.map((old, i) => (i === control ? position : old));
       await this.#see({ step: this.leaf.step, turned }, {}, { turning: true });
@@ -196,19 +199,5 @@ export class Lesson {
     const template = find(this.#page, ".abreast");
     template.after(template.content);
     return new Comparison(find(this.#page, ".comparison"), this.#engine);
-  }
-
-  /** @param {() => Promise<unknown>} task */
-  #inTurn(task) {
-    const root = find(this.#page, ".lesson");
-    root.toggleAttribute("data-busy", ++this.#tasks > 0);
-    this.#lastTask = this.#lastTask
-      .then(task)
-      .catch((error) => {
-        this.#page.classList.remove("comparing"); // or the message would be hidden with the viewer
-        this.#viewer.notices.fail(error, `the lesson in ${this.#source.name}`);
-      })
-      .finally(() => root.toggleAttribute("data-busy", --this.#tasks > 0));
-    return this.#lastTask;
   }
 }

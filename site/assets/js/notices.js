@@ -1,5 +1,5 @@
 // What a viewer has to say besides the run itself: errors, progress, what-ifs, notes and refusals.
-import { find, make, setText } from "./dom.js";
+import { find, make, messageOf, setText } from "./dom.js";
 import { Refusal } from "./engine.js";
 
 /** @import {Outline} from "./types.js" */
@@ -23,8 +23,7 @@ export class Notices {
    */
   fail(error, file) {
     const line = error instanceof Refusal && error.line ? `, line ${error.line}` : "";
-    const cause = error instanceof Error ? error.message : String(error);
-    find(this.#alert, "p").replaceChildren(file ? make("b", `Could not open ${file}${line}: `) : "", cause);
+    find(this.#alert, "p").replaceChildren(file ? make("b", `Could not open ${file}${line}: `) : "", messageOf(error));
     find(this.#alert, "pre").textContent = error instanceof Refusal ? error.text : "";
     this.#alert.hidden = false;
     this.#alert.scrollIntoView({ block: "nearest" });

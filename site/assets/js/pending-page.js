@@ -1,6 +1,7 @@
 // "Why is my job pending?": from a paste to one job's explanation. Nothing of the paste is stored or sent.
-import { find, make } from "./dom.js";
+import { find, make, messageOf } from "./dom.js";
 import { Engine } from "./engine.js";
+import { fetchFile } from "./files.js";
 import { Finder } from "./finder.js";
 import { importFiles, loadImporter } from "./importer.js";
 import { Intake } from "./intake.js";
@@ -9,6 +10,7 @@ import { linkTo, pageAt } from "./link.js";
 import { bindPresenter } from "./presenter.js";
 import { Sharing } from "./sharing.js";
 import { showTrust } from "./trust.js";
+import { busy } from "./turns.js";
 import { Viewer } from "./viewer.js";
 
 /** @import {Imported} from "./importer.js" */
@@ -26,9 +28,7 @@ new Sharing(viewer, engine, { anonymous: true });
 bindPresenter(viewer);
 bindKeys(answer, stepKeys, viewer);
 find(main, "[name=example]").addEventListener("click", () => attempt(async () => {
-  const response = await fetch(main.dataset.example ?? "");
-  if (!response.ok) throw new Error(`the server answered ${response.status} for the example`);
-  intake.fill(await response.text());
+  intake.fill(new TextDecoder().decode(await fetchFile(main.dataset.example ?? "")));
   /** @type {HTMLInputElement} */ (find(answer, "[name=job]")).value = "";
   await read();
 }));
@@ -44,9 +44,9 @@ find(answer, "[name=compare]").addEventListener("click", async () => {
 /** @param {() => Promise<void>} work */
 async function attempt(work) {
   try {
-    await work();
+    await busy(main, work());
   } catch (error) {
-    refuse({ refusal: error instanceof Error ? error.message : String(error), reasons: [] });
+    refuse({ refusal: messageOf(error), reasons: [] });
   }
 }
 

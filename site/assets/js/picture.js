@@ -1,5 +1,5 @@
 // Shows the engine's pictures: as SVG at first, and on the Ebiten canvas once that has loaded, if
-// there is WebGL. The element's data-renderer says which, and data-settled that nothing is moving.
+// there is WebGL. The element's data-renderer says which, and data-moving that the canvas has yet to come to rest.
 import { find, make, reducedMotion } from "./dom.js";
 import { keepOffline } from "./offline.js";
 import { clearTrouble, offerRetry, report } from "./trouble.js";
@@ -48,7 +48,7 @@ export class Picture {
     if (sight.svg && this.needsSVG) {
       this.#still.replaceChildren(new DOMParser().parseFromString(sight.svg, "image/svg+xml").documentElement);
     }
-    this.#element.toggleAttribute("data-settled", !this.#ready);
+    this.#element.toggleAttribute("data-moving", this.#ready);
     if (this.#ready) {
       const message = { picture, ease: reducedMotion.matches || this.needsSVG ? 0 : ease, number: ++this.#sent };
       this.#frame?.contentWindow?.postMessage(message, location.origin, [picture.buffer]);
@@ -77,6 +77,7 @@ export class Picture {
     this.#frame = null;
     this.#ready = false;
     this.#element.dataset.renderer = "svg";
+    this.#element.removeAttribute("data-moving");
     this.#redraw();
   }
 
@@ -105,7 +106,7 @@ export class Picture {
     }
     this.#element.dataset.renderer = "canvas";
     this.#still.replaceChildren();
-    this.#element.toggleAttribute("data-settled", message === this.#sent);
+    this.#element.toggleAttribute("data-moving", message !== this.#sent);
   }
 }
 

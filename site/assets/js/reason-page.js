@@ -1,23 +1,23 @@
 // The reference of reasons: its search box, and on a reason's own page the scenario that produces it.
-import { find, make } from "./dom.js";
+import { find, make, messageOf } from "./dom.js";
 import { Engine } from "./engine.js";
+import { fetchFile } from "./files.js";
 import { bindKeys, stepKeys } from "./keys.js";
+import { busy } from "./turns.js";
 import { Viewer } from "./viewer.js";
 
 const main = find(document, "main");
 const engine = new Engine();
 bindSearch(find(main, ".lookup"));
-if (main.dataset.scenario) showScenario(main.dataset.scenario);
+if (main.dataset.scenario) busy(main, showScenario(main.dataset.scenario));
 
 /** @param {string} address */
 async function showScenario(address) {
   const viewer = new Viewer(find(main, ".viewer"), engine);
   bindKeys(document.body, stepKeys, viewer);
   try {
-    const response = await fetch(address);
-    if (!response.ok) throw new Error(`the server answered ${response.status}`);
     const gaze = { moment: { time: Number(main.dataset.time), step: null }, selected: main.dataset.job };
-    await viewer.open("the scenario", { file: new Uint8Array(await response.arrayBuffer()) }, gaze);
+    await viewer.open("the scenario", { file: await fetchFile(address) }, gaze);
   } catch (error) {
     viewer.notices.fail(error, "the scenario");
   }
@@ -41,10 +41,10 @@ function bindSearch(form) {
       list.replaceChildren(...links.map((link) => make("li", link)));
       return exact && links.length === 1 ? links[0].href : undefined;
     } catch (error) {
-      status.textContent = error instanceof Error ? error.message : String(error);
+      status.textContent = messageOf(error);
     }
   };
-  box.addEventListener("input", search);
+  box.addEventListener("input", () => busy(form, search()));
   box.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" || event.shiftKey) return;
     event.preventDefault();

@@ -1,5 +1,6 @@
 // An explanation's remedies. "Try it" shows the forecast without one and with it.
 import { darkScheme, make } from "./dom.js";
+import { busy } from "./turns.js";
 
 /** @import {Engine} from "./engine.js" */
 /** @import {Explanation, Remedy} from "./evidence.js" */
@@ -37,7 +38,7 @@ export class Remedies {
   #triable(remedy, index) {
     const button = Object.assign(make("button", "Try it"), { type: "button", name: "try", ariaExpanded: "false" });
     const futures = Object.assign(make("div"), { className: "futures", hidden: true });
-    const draw = () => this.#draw(futures, index).catch((error) => futures.isConnected && this.#viewer.notices.fail(error));
+    const draw = () => busy(this.#list, this.#draw(futures, index)).catch((error) => futures.isConnected && this.#viewer.notices.fail(error));
     button.classList.toggle("primary", index === 0);
     button.addEventListener("click", () => {
       futures.hidden = !futures.hidden;

@@ -1,27 +1,26 @@
 // The page of one built-in scenario, which can also open the user's own, or one from a link.
 // Any of them may have a lesson.
-import { readAddress, readPlace, writeAddress } from "./address.js";
+import { keepAddress, readAddress, readPlace, writeAddress } from "./address.js";
 import { find, reducedMotion } from "./dom.js";
 import { Engine } from "./engine.js";
-import { bindFiles } from "./files.js";
+import { bindFiles, fetchFile } from "./files.js";
 import { bindKeys, stepKeys } from "./keys.js";
 import { Lesson } from "./lesson.js";
 import { linkedKey, linkedSource, pageAt } from "./link.js";
 import { bindPresenter } from "./presenter.js";
 import { SchedulerChoice } from "./scheduler-choice.js";
 import { Sharing } from "./sharing.js";
+import { busy } from "./turns.js";
 import { Viewer } from "./viewer.js";
 
 const firstLook = 1500; // milliseconds before the front page moves
-const addressDelay = 300; // browsers limit how often an address may change
 
 const main = find(document, "main");
 const engine = new Engine();
 const viewer = new Viewer(find(main, ".viewer"), engine);
-viewer.previews = true;
+viewer.opener.previews = true;
 const linked = linkedKey();
 let builtIn = true;
-let addressTimer = 0;
 const chooser = new SchedulerChoice(find(main, "[name=scheduler]"), viewer);
 const lesson = new Lesson(main, viewer, engine);
 /** What is open. `key` is the name under which progress in its lesson is remembered. */
@@ -32,12 +31,11 @@ let teaches = "teach" in main.dataset || !main.dataset.scenario;
 new Sharing(viewer, engine);
 bindPresenter(viewer);
 bindKeys(document.body, stepKeys, viewer);
-bindFiles(find(main, "input[type=file]"), (files) => openOwn(files).catch((error) => viewer.notices.fail(error, files[0].name)));
+bindFiles(find(main, "input[type=file]"), (files) => attempt(openOwn(files), files[0].name));
 find(main, "[name=teach]").addEventListener("click", () => lesson.open(opened).then(() => lesson.go(0)));
 find(main, "[name=explore]").addEventListener("click", () => explore({ moment: viewer.gaze.moment }).then(() => find(main, "[name=teach]").focus()));
 addEventListener("hashchange", () => {
   if (linkedKey() !== linked) return location.reload();
-  clearTimeout(addressTimer);
   viewer.player.pause();
   const [place, gaze] = [placeInLesson(), addressedGaze()];
   if (place && lesson.leaf) lesson.go(place.step, place.turned, gaze);
@@ -45,12 +43,16 @@ addEventListener("hashchange", () => {
   else if (lesson.leaf) explore(gaze);
   else viewer.show({ ...(viewer.outline && { moment: viewer.outline.opening }), selected: "", zoom: null, ...gaze });
 });
-viewer.addEventListener("sight", () => {
-  clearTimeout(addressTimer);
-  addressTimer = setTimeout(() => viewer.player.playing || updateAddress(), addressDelay);
-});
-if (main.dataset.scenario) openBuiltIn().catch((error) => viewer.notices.fail(error, "the scenario"));
-else openLinked().catch((error) => viewer.notices.fail(error, "the link"));
+keepAddress(viewer, updateAddress);
+const started = main.dataset.scenario ? attempt(openBuiltIn(), "the scenario") : attempt(openLinked(), "the link");
+
+/**
+ * @param {Promise<unknown>} opening
+ * @param {string} name of what is opened
+ */
+function attempt(opening, name) {
+  return busy(main, opening.catch((error) => viewer.notices.fail(error, name)));
+}
 
 function updateAddress() {
   const outside = { lesson: null, turned: null };
@@ -95,9 +97,7 @@ function adopt({ title, hasLesson }, name, file, key = `title:${title || name}`)
 
 async function openBuiltIn() {
   const gaze = addressedGaze();
-  const response = await fetch(main.dataset.scenario ?? "");
-  if (!response.ok) throw new Error(`the server answered ${response.status}`);
-  const file = new Uint8Array(await response.arrayBuffer());
+  const file = await fetchFile(main.dataset.scenario ?? "");
   const outline = await chooser.open("the scenario", file, gaze);
   if (!outline) return;
   adopt(outline, "the scenario", file, main.dataset.name);
@@ -122,6 +122,7 @@ async function openLinked() {
 async function openOwn([own, ...others]) {
   if (others.length > 0) return viewer.notices.fail(`That was ${others.length + 1} files. Open one scenario at a time.`);
   const file = new Uint8Array(await own.arrayBuffer());
+  if (main.dataset.scenario) await started; // or the page's own could come second, and take its place
   main.classList.remove("comparing"); // or a message about the file would be hidden with the viewer
   const outline = await chooser.open(own.name, file);
   if (!outline) return;

@@ -1,10 +1,11 @@
 // The Share dialog: a link, a snippet to embed, and the picture or the scenario as a file.
 import { gazeFields } from "./address.js";
-import { find, make } from "./dom.js";
+import { find, make, messageOf } from "./dom.js";
 import { download } from "./files.js";
 import { anonymize } from "./importer.js";
 import { linkTo, maxUnpacked, openInDesigner, pack, pageAt } from "./link.js";
 import { toPNG } from "./still.js";
+import { Turns } from "./turns.js";
 
 /** @import {Engine, Source} from "./engine.js" */
 /** @import {Viewer} from "./viewer.js" */
@@ -25,8 +26,7 @@ export class Sharing {
   #anonymous = find(this.#dialog, "[name=anonymize]");
   /** @type {Subject | null} what the dialog now offers */
   #subject = null;
-  /** @type {Promise<unknown>} */
-  #filled = Promise.resolve();
+  #turns = new Turns(this.#dialog, (error) => this.#fail(error));
 
   /**
    * Brings the templates "share-buttons" and "share" to life.
@@ -69,11 +69,11 @@ export class Sharing {
   /** One at a time, or a slow answer could put names back after the switch was turned on. */
   #refill() {
     this.#offer(null);
-    const filled = (this.#filled = this.#filled.then(() => this.#attempt(async () => {
+    this.#turns.take(async () => {
       const subject = await this.#choose();
       const [link, embed] = subject.source.file.length > maxUnpacked ? [] : [await this.#link(subject), await this.#embed(subject)];
-      if (filled === this.#filled) this.#offer(subject, link, embed);
-    })));
+      if (this.#turns.length === 1) this.#offer(subject, link, embed);
+    });
   }
 
   /** @returns {Promise<Subject>} */
@@ -159,8 +159,13 @@ export class Sharing {
     try {
       await action();
     } catch (error) {
-      this.#say(`That failed: ${error instanceof Error ? error.message : error}`);
+      this.#fail(error);
     }
+  }
+
+  /** @param {unknown} error */
+  #fail(error) {
+    this.#say(`That failed: ${messageOf(error)}`);
   }
 
   /** @param {string} text */

@@ -6,9 +6,11 @@ import { bindIdleNodes } from "./evidence.js";
 import { bindGestures } from "./gestures.js";
 import { bindKeys, pictureKeys } from "./keys.js";
 import { Notices } from "./notices.js";
+import { Opener } from "./opener.js";
 import { Picture } from "./picture.js";
 import { Player } from "./player.js";
 import { Queue } from "./queue.js";
+import { busy, Turns } from "./turns.js";
 import { Why } from "./why.js";
 
 /** @import {Engine, Source} from "./engine.js" */
@@ -32,8 +34,6 @@ export class Viewer extends EventTarget {
   run = `run${++viewers}`;
   /** @type {{height?: number, noLegend?: boolean}} for a viewer that shares the window with others */
   layout = {};
-  /** whether a long run may be explored while the rest of it is still being played */
-  previews = false;
 
   #root;
   #engine;
@@ -42,17 +42,11 @@ export class Viewer extends EventTarget {
   #controls;
   #queue;
   #hovered = "";
-  /** @type {Promise<unknown>} */
-  #lastTask = Promise.resolve();
-  #tasks = 0;
+  #turns;
+  /** of the picture that was last asked for */
+  #width = 0;
   /** @type {{changes: Partial<Gaze>, done: Promise<unknown>} | null} a look that has not been sent yet */
   #look = null;
-  /** @type {AbortController | null} */
-  #opening = null;
-  /** @type {{outline: Outline | null, gaze: Gaze} | null} what a preview has taken the place of */
-  #before = null;
-  /** the time to which the preview last moved by itself */
-  #head = 0;
 
   /**
    * @param {HTMLElement} root made by the template "viewer"
@@ -66,7 +60,9 @@ export class Viewer extends EventTarget {
     this.#picture = new Picture(this.#area, () => this.show({}, 0));
     this.#controls = new Controls(root, this);
     this.#queue = new Queue(find(root, ".ledger"), this);
+    this.#turns = new Turns(root, (error) => this.notices.fail(error));
     this.notices = new Notices(root);
+    this.opener = new Opener(root, this, engine);
     this.player = new Player(this, (playing) => {
       this.#controls.showPlaying(playing);
       if (!playing) this.dispatchEvent(new Event("sight"));
@@ -75,7 +71,7 @@ export class Viewer extends EventTarget {
     bindIdleNodes(find(root, ".idle"), this, engine);
     bindGestures(this.#area, this);
     bindKeys(this.#area, pictureKeys, this);
-    new ResizeObserver(() => this.show({}, 0)).observe(this.#area);
+    new ResizeObserver(() => this.#area.clientWidth === this.#width || this.show({}, 0)).observe(this.#area);
     darkScheme.addEventListener("change", () => this.show({}, 0));
   }
 
@@ -86,73 +82,41 @@ export class Viewer extends EventTarget {
    * @param {Partial<Gaze>} gaze by default its opening
    * @returns {Promise<Outline | null>}
    */
-  async open(name, source, gaze = {}) {
+  open(name, source, gaze = {}) {
     this.player.pause();
-    this.#opening?.abort();
-    const opening = (this.#opening = new AbortController());
-    /** @type {Outline | null} */
-    let outline = null;
-    try {
-      outline = await this.#engine.open(this.run, source, (share, soFar) => {
-        opening.signal.throwIfAborted();
-        this.notices.progress(share, () => opening.abort(), name);
-        if (soFar) this.#preview(soFar);
-      }, this.previews);
-    } catch (error) {
-      if (!opening.signal.aborted) this.notices.fail(error, name);
-    }
-    if (this.#opening === opening) this.notices.progress(null);
-    const [before, explored] = [this.#before, this.#before && this.gaze.moment.time !== this.#head];
-    this.#before = null;
-    this.#root.classList.remove("early");
-    if (!outline) {
-      if (before?.outline) await this.#adopt(before.outline, before.gaze);
-      else if (before) this.#close();
-      return null;
-    }
-    this.source = source;
-    this.notices.open(outline);
-    await this.#adopt(outline, explored ? {} : { moment: outline.opening, zoom: null, selected: "", ...gaze });
-    return outline;
+    return busy(this.#root, this.opener.open(name, source, gaze));
   }
 
   /**
-   * @param {Outline} outline
+   * Takes on the run that the engine now has under this viewer's name.
+   * @param {Outline | null} outline null after a cancelled run that had none before it, whose last picture stays
    * @param {Partial<Gaze>} gaze
    */
-  async #adopt(outline, gaze) {
+  async adopt(outline, gaze) {
     this.outline = outline;
+    if (!outline) return this.#controls.close();
     this.#controls.open(outline);
     this.#queue.open(outline);
-    await this.show(gaze, 0);
+    await this.#change(gaze, 0);
     this.#picture.loadCanvas();
   }
 
   /**
-   * Shows a run as far as it has been played, and follows its head until the user goes elsewhere.
-   * @param {Outline} soFar
-   */
-  #preview(soFar) {
-    const fresh = !this.#before;
-    this.#before ??= { outline: this.outline, gaze: { ...this.gaze } };
-    this.#root.classList.add("early");
-    const follows = fresh || this.gaze.moment.time === this.#head;
-    if (follows) this.#head = soFar.end;
-    this.#adopt(soFar, { ...(fresh && { zoom: null, selected: "" }), ...(follows && { moment: { time: soFar.end, step: null } }) });
-  }
-
-  /** After a cancelled run that had none before it. Its last picture stays. */
-  #close() {
-    this.outline = null;
-    find(this.#root, ".controls").setAttribute("disabled", "");
-  }
-
-  /**
-   * Changes what is looked at. Changes that come faster than the engine answers are sent as one.
+   * Changes what is looked at.
    * @param {Partial<Gaze>} changes
    * @param {number} ease milliseconds
    */
   show(changes, ease = stepEase) {
+    if (changes.moment) this.opener.explored = true;
+    return this.#change(changes, ease);
+  }
+
+  /**
+   * Changes that come faster than the engine answers are sent as one.
+   * @param {Partial<Gaze>} changes
+   * @param {number} ease
+   */
+  #change(changes, ease) {
     if (this.#look) {
       Object.assign(this.#look.changes, changes);
       return this.#look.done;
@@ -169,6 +133,7 @@ export class Viewer extends EventTarget {
 
   step({ back = false } = {}) {
     this.player.pause();
+    this.opener.explored = true;
     const { grain } = this.#controls;
     return this.#inTurn(() => this.#see("step", { grain, back }, stepEase));
   }
@@ -178,6 +143,7 @@ export class Viewer extends EventTarget {
    * @param {number} speed
    */
   advance(speed) {
+    this.opener.explored = true;
     return this.#inTurn(() => this.#see("play", { grain: this.#controls.grain, speed }, stepEase / Math.max(speed, 1)));
   }
 
@@ -209,17 +175,23 @@ export class Viewer extends EventTarget {
 
   /** @param {1 | -1} direction through the queue */
   selectNext(direction) {
-    return this.#inTurn(async () => void this.select(this.sight?.queue.beside[Number(direction > 0)] ?? ""));
+    return this.#inTurn(() => this.#pin(this.sight?.queue.beside[Number(direction > 0)] ?? ""));
   }
 
   /** @param {Point} point */
   selectAt(point) {
-    return this.#inTurn(async () => void this.select(await this.#jobAt(point)));
+    return this.#inTurn(async () => this.#pin(await this.#jobAt(point)));
+  }
+
+  /** @param {string} id */
+  #pin(id) {
+    [this.#hovered, this.gaze.selected] = ["", id];
+    return this.#see("look", {}, quickEase);
   }
 
   /** @param {Point | null} point selects the job there for as long as the pointer stays */
   hover(point) {
-    if (point && this.#tasks > 1) return;
+    if (point && this.#turns.length > 1) return;
     this.#inTurn(async () => {
       const id = point ? await this.#jobAt(point) : "";
       this.#area.classList.toggle("pointing", id !== "");
@@ -238,13 +210,7 @@ export class Viewer extends EventTarget {
   #inTurn(task) {
     if (!this.outline) return Promise.resolve();
     this.#look = null;
-    this.#root.toggleAttribute("data-busy", ++this.#tasks > 0);
-    const done = this.#lastTask
-      .then(task)
-      .catch((error) => this.notices.fail(error))
-      .finally(() => this.#root.toggleAttribute("data-busy", --this.#tasks > 0));
-    this.#lastTask = done;
-    return done;
+    return this.#turns.take(task);
   }
 
   /**
@@ -257,7 +223,7 @@ export class Viewer extends EventTarget {
     return this.#engine.ask(op, this.run, {
       ...this.gaze,
       selected: this.#hovered || this.gaze.selected,
-      width: this.#area.clientWidth,
+      width: (this.#width = this.#area.clientWidth),
       height: Math.max(innerHeight - besideRows, 190),
       dark: darkScheme.matches,
       svg: this.#picture.needsSVG,

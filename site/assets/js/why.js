@@ -3,6 +3,7 @@
 import { find, make, setText } from "./dom.js";
 import { showBeside, showEvidence } from "./evidence.js";
 import { Remedies } from "./remedies.js";
+import { busy } from "./turns.js";
 
 /** @import {Engine} from "./engine.js" */
 /** @import {Explanation} from "./evidence.js" */
@@ -19,6 +20,8 @@ export class Why {
   #cue;
   /** @type {unknown[]} what is being explained */
   #subject = [];
+  /** @type {unknown[]} the subject that was last taken up again, in a new worker */
+  #resumed = [];
   #search = new AbortController();
   #reply = "";
 
@@ -38,6 +41,7 @@ export class Why {
       find(root, "h2").focus();
     });
     viewer.addEventListener("sight", () => this.#follow());
+    engine.addEventListener("revival", () => this.#resume());
     find(root, "[name=copy]").addEventListener("click", () => this.#copy());
     find(root, "[name=again]").addEventListener("click", () => this.#explain());
     find(root, "[name=stop]").addEventListener("click", () => {
@@ -58,12 +62,25 @@ export class Why {
     this.#subject = subject;
     this.#search.abort();
     if (id && sight?.job) this.#explain();
-    else this.#root.hidden = this.#cue.hidden = true;
+    else this.#hide();
+  }
+
+  #hide() {
+    this.#root.hidden = this.#cue.hidden = true;
+    delete this.#root.dataset.state;
+  }
+
+  /** Only once, since the explanation may be what ended the worker. */
+  #resume() {
+    if (!["searching", "done"].includes(this.#root.dataset.state ?? "") || this.#resumed === this.#subject) return;
+    this.#resumed = this.#subject;
+    this.#search.abort();
+    this.#explain();
   }
 
   async #explain() {
     const { signal } = (this.#search = new AbortController());
-    const { gaze, run, notices, sight } = this.#viewer;
+    const { gaze, outline, run, notices, sight } = this.#viewer;
     /** @type {(op: string, args?: object) => Promise<any>} */
     const ask = async (op, args = {}) => {
       const { result } = await this.#engine.ask(op, run, args);
@@ -72,7 +89,7 @@ export class Why {
     };
     this.#setState("searching");
     try {
-      const causes = await ask("explain", { job: gaze.selected, time: gaze.moment.time });
+      const causes = await busy(this.#root, ask("explain", { job: gaze.selected, time: gaze.moment.time }));
       this.#root.style.setProperty("--job", sight?.job?.color ?? "");
       this.#show(causes);
       const bar = find(this.#root, "progress");
@@ -84,7 +101,7 @@ export class Why {
       this.#show(progress.explanation);
       this.#setState("done");
     } catch (error) {
-      if (signal.aborted) return;
+      if (signal.aborted || outline !== this.#viewer.outline) return; // a new run ends the search in the engine first
       this.#setState("stopped");
       notices.fail(error);
     }

@@ -1,5 +1,8 @@
 // Package browser drives the built site in headless Chromium, for tests. The site is built once and
 // served from a sub-path, and one browser is shared. Any console error or outside request fails the test.
+//
+// No test may depend on how fast the machine is. So whatever the page has in hand it marks with
+// data-busy, and an action returns only once there is none of that.
 package browser
 
 import (
@@ -11,8 +14,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -22,8 +27,14 @@ import (
 
 const (
 	subPath  = "/docs/whywait/"
-	patience = 2 * time.Minute // for a whole test, on a busy machine
+	patience = 2 * time.Minute // for any one action or wait, on a busy machine
 )
+
+// needless are features of Chromium that take a quarter of the tests' time, and do nothing for a page.
+var needless = []string{
+	"Translate", "PaintHolding", "BackForwardCache", "SpareRendererForSitePerProcess",
+	"InitialWebUI", "WebUIReloadButton", "WebUIOmniboxPopup", "WebUIOmniboxAimPopup",
+}
 
 // Options say what kind of visitor a tab is. The zero value has a laptop with WebGL.
 type Options struct {
@@ -35,42 +46,44 @@ type Options struct {
 	Missing  string        // the server lacks the files whose names end in this, and errors are expected
 	Trouble  bool          // errors are expected
 	Offline  bool          // the site may keep a copy of itself, which would only slow the other tests
-	Patience time.Duration // for the whole test, if it needs more than usual
+	Patience time.Duration // for any one wait, if that needs more than usual
 	Script   string        // runs in every document before its own
 }
 
 var built = sync.OnceValues(site.Build)
 
-// running is the one browser. It is replaced when a test wants WebGL otherwise than the last.
+// running is the one browser.
 var running struct {
 	context.Context
-	noWebGL bool
-	stop    func()
+	stop func()
 }
 
-// Close ends the browser. Call it from TestMain.
+// Close ends the browser and the hosts. Call it from TestMain.
 func Close() {
 	if running.stop != nil {
 		running.stop()
-		running.stop = nil
+	}
+	for _, host := range hosts {
+		host.server.Close()
 	}
 }
 
-func launch(t testing.TB, noWebGL bool) context.Context {
-	if running.stop != nil && running.noWebGL == noWebGL {
+func launch(t testing.TB) context.Context {
+	if running.stop != nil {
 		return running.Context
 	}
-	Close()
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.ExecPath(chromium(t)),
+		chromedp.WSURLReadTimeout(patience),
 		chromedp.Flag("enable-unsafe-swiftshader", true),
-		chromedp.Flag("disable-3d-apis", noWebGL),
+		chromedp.Flag("allow-pre-commit-input", true), // or keys that come before a page's first frame are dropped
 		chromedp.Flag("disable-component-update", true),
+		chromedp.Flag("disable-features", strings.Join(needless, ",")),
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0),
 	)
 	allocator, release := chromedp.NewExecAllocator(context.Background(), options...)
 	ctx, cancel := chromedp.NewContext(allocator)
-	running.Context, running.noWebGL, running.stop = ctx, noWebGL, func() { cancel(); release() }
+	running.Context, running.stop = ctx, func() { cancel(); release() }
 	require.NoError(t, chromedp.Do(ctx))
 	return ctx
 }
@@ -87,23 +100,45 @@ func chromium(t testing.TB) string {
 }
 
 // Open loads an address of the site, such as "scenarios/#at=60", in a tab that lasts for the test.
+// It hides the tabs before it, which can then be read but not used.
 func Open(t testing.TB, address string, o Options) *Tab {
 	t.Helper()
-	browser, host := launch(t, o.NoWebGL), newHost(t, o.Missing)
-	ctx, closeTab := chromedp.NewContext(browser)
+	browser, host := launch(t), newHost(t, o.Missing)
+	ctx, closeTab := chromedp.NewContext(browser, chromedp.WithNewWindow(false))
 	t.Cleanup(closeTab)
-	ctx, cancel := context.WithTimeout(ctx, max(patience, o.Patience))
-	t.Cleanup(cancel)
+	require.NoError(t, chromedp.Do(ctx))
 
-	tab := &Tab{t: t, patience: max(patience, o.Patience), ctx: ctx, root: host.URL + subPath, Host: host}
+	tab := &Tab{t: t, patience: max(patience, o.Patience), ctx: ctx, Host: host}
+	call(tab, page.BringToFront, cdp.Empty{})
 	tab.watch(o.Missing != "" || o.Trouble)
 	tab.emulate(o)
 	tab.prepare(o.Script)
+	if o.NoWebGL {
+		tab.prepare(noWebGL)
+	}
 	if !o.Offline {
 		tab.prepare("delete Navigator.prototype.serviceWorker")
 	}
-	tab.Do(chromedp.Navigate(tab.root + address))
+	tab.Do(chromedp.Navigate(host.Root() + address))
 	return tab
+}
+
+const noWebGL = `{
+	const { getContext } = HTMLCanvasElement.prototype;
+	HTMLCanvasElement.prototype.getContext = function (kind, ...rest) {
+		return kind.startsWith("webgl") ? null : getContext.call(this, kind, ...rest);
+	};
+}`
+
+func (tab *Tab) prepare(script string) {
+	call(tab, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: script})
+}
+
+// Become gives the visitor another screen, theme and taste for motion, and lets the page notice.
+func (tab *Tab) Become(o Options) {
+	tab.t.Helper()
+	tab.emulate(o)
+	tab.painted()
 }
 
 func (tab *Tab) emulate(o Options) {
@@ -112,18 +147,10 @@ func (tab *Tab) emulate(o Options) {
 		viewport = chromedp.EmulateViewport(390, 844, chromedp.EmulateScale(max(o.Scale, 1)), chromedp.EmulateMobile, chromedp.EmulateTouch)
 	}
 	tab.Do(viewport)
-	tab.prefer(o)
-}
-
-// AllowMotion makes the visitor one with a light theme who does not ask for reduced motion.
-func (tab *Tab) AllowMotion() { tab.prefer(Options{Motion: true}) }
-
-func (tab *Tab) prefer(o Options) {
-	_, err := chromedp.Call(tab.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{
+	call(tab, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{
 		{Name: "prefers-color-scheme", Value: map[bool]string{false: "light", true: "dark"}[o.Dark]},
 		{Name: "prefers-reduced-motion", Value: map[bool]string{false: "reduce", true: "no-preference"}[o.Motion]},
 	}})
-	require.NoError(tab.t, err)
 }
 
 // watch collects what must never happen. A breach of the Content-Security-Policy is a console error.
@@ -139,7 +166,7 @@ func (tab *Tab) watch(expectErrors bool) {
 	}()
 	go func() {
 		for event, err := range requests {
-			if err == nil && !strings.HasPrefix(event.Request.URL, tab.root) {
+			if err == nil && !strings.HasPrefix(event.Request.URL, tab.Host.Root()) {
 				faults.Store("outside request: "+event.Request.URL, nil)
 			}
 		}

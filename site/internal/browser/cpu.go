@@ -5,7 +5,6 @@ import (
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/performance"
-	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/require"
 )
 
@@ -18,11 +17,8 @@ type CPUTime struct {
 // CPU reads the browser's counters.
 func (tab *Tab) CPU() (used CPUTime) {
 	tab.t.Helper()
-	_, err := chromedp.Call(tab.ctx, performance.Enable, performance.EnableParams{})
-	require.NoError(tab.t, err)
-	result, err := chromedp.Call(tab.ctx, performance.GetMetrics, cdp.Empty{})
-	require.NoError(tab.t, err)
-	for _, metric := range result.Metrics {
+	call(tab, performance.Enable, performance.EnableParams{})
+	for _, metric := range call(tab, performance.GetMetrics, cdp.Empty{}).Metrics {
 		switch value := time.Duration(metric.Value * float64(time.Second)); metric.Name {
 		case "ThreadTime":
 			used.Thread = value

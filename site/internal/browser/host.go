@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/network"
-	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/require"
 
 	"whywait/site"
@@ -19,12 +18,16 @@ import (
 
 // Host is the server of one tab.
 type Host struct {
-	*httptest.Server
+	server  *httptest.Server
 	mutex   sync.Mutex
 	files   site.Files
 	missing string
+	down    bool
 	asked   map[string]bool
 }
+
+// hosts all live to the end. A port that was used again would bring an earlier tab's storage with it.
+var hosts []*Host
 
 // Site is the built site. It must not be changed.
 func Site(t testing.TB) site.Files {
@@ -35,9 +38,19 @@ func Site(t testing.TB) site.Files {
 
 func newHost(t testing.TB, missing string) *Host {
 	h := &Host{files: Site(t), missing: missing, asked: map[string]bool{}}
-	h.Server = httptest.NewServer(http.StripPrefix(subPath, h))
-	t.Cleanup(h.Close)
+	h.server = httptest.NewServer(http.StripPrefix(subPath, h))
+	hosts = append(hosts, h)
 	return h
+}
+
+// Root is the address of the site's front page.
+func (h *Host) Root() string { return h.server.URL + subPath }
+
+// GoDown has the host hang up on every request from now on.
+func (h *Host) GoDown() {
+	h.mutex.Lock()
+	defer h.mutex.Unlock()
+	h.down = true
 }
 
 // Serve has the host serve these files from now on, with none missing.
@@ -56,9 +69,12 @@ func (h *Host) Asked() []string {
 
 func (h *Host) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	h.mutex.Lock()
-	files, missing := h.files, h.missing
+	files, missing, down := h.files, h.missing, h.down
 	h.asked[r.URL.Path] = true
 	h.mutex.Unlock()
+	if down {
+		panic(http.ErrAbortHandler)
+	}
 	if missing != "" && strings.HasSuffix(r.URL.Path, missing) {
 		files = nil
 	}
@@ -67,16 +83,14 @@ func (h *Host) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 // ForgetDownloads empties the browser's HTTP cache.
 func (tab *Tab) ForgetDownloads() {
-	_, err := chromedp.Call(tab.ctx, network.ClearBrowserCache, struct{}{})
-	require.NoError(tab.t, err)
+	call(tab, network.ClearBrowserCache, struct{}{})
 }
 
 // Throttle slows the page's own downloads.
 func (tab *Tab) Throttle(bitsPerSecond float64, roundTrip time.Duration) {
-	_, err := chromedp.Call(tab.ctx, network.EmulateNetworkConditionsByRule, network.EmulateNetworkConditionsByRuleParams{
+	call(tab, network.EmulateNetworkConditionsByRule, network.EmulateNetworkConditionsByRuleParams{
 		MatchedNetworkConditions: []*network.Conditions{{
 			Latency: float64(roundTrip.Milliseconds()), DownloadThroughput: bitsPerSecond / 8, UploadThroughput: bitsPerSecond / 8,
 		}},
 	})
-	require.NoError(tab.t, err)
 }

@@ -1,18 +1,14 @@
 package browser
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
-	"image"
-	"image/png"
-	"os"
-	"path/filepath"
 	"testing"
 	"time"
 
 	"github.com/chromedp/cdproto"
+	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/require"
 )
@@ -23,22 +19,71 @@ type Tab struct {
 
 	t        testing.TB
 	ctx      context.Context
-	root     string
 	patience time.Duration
 }
 
-// Do carries out chromedp's actions.
-func (tab *Tab) Do(actions ...chromedp.Action[chromedp.Void]) {
+func try[T any](tab *Tab, action chromedp.Action[T]) (T, error) {
+	ctx, cancel := context.WithTimeout(tab.ctx, tab.patience)
+	defer cancel()
+	return chromedp.Run(ctx, action)
+}
+
+func run[T any](tab *Tab, action chromedp.Action[T]) T {
 	tab.t.Helper()
-	require.NoError(tab.t, chromedp.Do(tab.ctx, actions...))
+	value, err := try(tab, action)
+	require.NoError(tab.t, err)
+	return value
+}
+
+func call[Params, Result any](tab *Tab, command cdp.Command[Params, Result], params Params) Result {
+	tab.t.Helper()
+	return run(tab, func(ctx context.Context, target *chromedp.Target) (Result, error) {
+		return cdp.Call(ctx, target, command, params)
+	})
+}
+
+// Do carries out one of chromedp's actions. Those that query for a node are not for this site: the
+// page may replace the node while they are at it.
+func (tab *Tab) Do(action chromedp.Action[chromedp.Void]) {
+	tab.t.Helper()
+	run(tab, action)
 }
 
 // Eval is the value of a JavaScript expression, awaited if it is a promise.
 func Eval[T any](tab *Tab, format string, args ...any) T {
 	tab.t.Helper()
-	value, err := chromedp.Run(tab.ctx, chromedp.Evaluate[T](fmt.Sprintf(format, args...), chromedp.EvalAwaitPromise))
-	require.NoError(tab.t, err)
-	return value
+	return run(tab, chromedp.Evaluate[T](fmt.Sprintf(format, args...), chromedp.EvalAwaitPromise))
+}
+
+// Run runs JavaScript statements, which may await.
+func (tab *Tab) Run(format string, args ...any) {
+	tab.t.Helper()
+	Eval[bool](tab, "(async () => { %s; return true; })()", fmt.Sprintf(format, args...))
+}
+
+// await is the value of a JavaScript expression once that is true, in this document or in one that replaces it.
+func await[T any](tab *Tab, expression, result string) T {
+	tab.t.Helper()
+	poll := chromedp.Evaluate[T](`(async () => {
+		let found;
+		while (!(found = `+expression+`)) await new Promise((resolve) => setTimeout(resolve, 5));
+		return `+result+`;
+	})()`, chromedp.EvalAwaitPromise)
+	for deadline := time.Now().Add(tab.patience); ; time.Sleep(10 * time.Millisecond) {
+		// The protocol's own errors mean that the document has gone.
+		value, err := try(tab, poll)
+		if _, gone := errors.AsType[*cdproto.Error](err); !gone || time.Now().After(deadline) {
+			require.NoError(tab.t, err, "waiting for %s", expression)
+			return value
+		}
+	}
+}
+
+// Until returns once a JavaScript expression is true. It may await, and must stay true: a state that
+// passes by itself can be missed.
+func (tab *Tab) Until(expression string) {
+	tab.t.Helper()
+	await[bool](tab, expression, "true")
 }
 
 // Wait returns once an element matches the selector.
@@ -47,105 +92,23 @@ func (tab *Tab) Wait(selector string) {
 	tab.Until(fmt.Sprintf("document.querySelector(%q)", selector))
 }
 
-// Until returns once a JavaScript expression is true, in this document or in one that replaces it.
-func (tab *Tab) Until(expression string) {
-	tab.t.Helper()
-	ctx, cancel := context.WithTimeout(tab.ctx, tab.patience/2)
-	defer cancel()
-	poll := chromedp.Evaluate[bool](`(async () => {
-		while (!(`+expression+`)) await new Promise((resolve) => setTimeout(resolve, 10));
-		return true;
-	})()`, chromedp.EvalAwaitPromise)
-	for {
-		// The protocol's own errors mean that the document has gone.
-		_, err := chromedp.Run(ctx, poll)
-		if _, gone := errors.AsType[*cdproto.Error](err); !gone {
-			require.NoError(tab.t, err, "waiting for %s", expression)
-			return
-		}
-		time.Sleep(10 * time.Millisecond)
-	}
-}
+// Idle is a JavaScript expression: the page has nothing in hand, and no picture is moving.
+const Idle = `document.readyState === "complete" && !document.querySelector("[data-busy], .picture[data-moving]")`
 
-// Settle returns once the engine has answered all that was asked, and the picture has come to rest.
+// Settle returns once the page has done all that was asked of it. Only the search for remedies may go on.
 func (tab *Tab) Settle() {
 	tab.t.Helper()
-	tab.Wait("main:not([data-busy]) .viewer:not([data-busy]) .picture[data-settled]")
+	tab.Until(Idle)
 }
 
 // Canvas returns once Ebiten has taken over from the SVG.
 func (tab *Tab) Canvas() {
 	tab.t.Helper()
-	tab.Wait(".picture[data-renderer=canvas]")
-	tab.Settle()
+	tab.Until(`document.querySelector(".picture[data-renderer=canvas]") && ` + Idle)
 }
 
-// Click clicks an element, and lets the page settle.
-func (tab *Tab) Click(selector string) {
+// painted returns once the browser shows the page as it now is, and so knows what a gesture hits.
+func (tab *Tab) painted() {
 	tab.t.Helper()
-	tab.Do(chromedp.Click(chromedp.CSS(selector)))
-	tab.Settle()
-}
-
-// Press types keys, and lets the page settle.
-func (tab *Tab) Press(keys string, options ...chromedp.KeyOption) {
-	tab.t.Helper()
-	tab.Do(chromedp.KeyEvent(keys, options...))
-	tab.Settle()
-}
-
-// Choose sets a select or a slider, and lets the page settle.
-func (tab *Tab) Choose(selector, value string) {
-	tab.t.Helper()
-	Eval[bool](tab, `{
-		const field = document.querySelector(%q);
-		field.value = %q;
-		["input", "change"].every((name) => field.dispatchEvent(new Event(name)));
-	}`, selector, value)
-	tab.Settle()
-}
-
-// Upload gives a file to the page's file input.
-func (tab *Tab) Upload(name, content string) {
-	tab.t.Helper()
-	path := filepath.Join(tab.t.TempDir(), name)
-	require.NoError(tab.t, os.WriteFile(path, []byte(content), 0o600))
-	tab.Do(chromedp.SetUploadFiles(chromedp.CSS("input[type=file]"), []string{path}))
-}
-
-// Text is the text of the first element that matches.
-func (tab *Tab) Text(selector string) string {
-	tab.t.Helper()
-	return Eval[string](tab, "document.querySelector(%q).textContent", selector)
-}
-
-// Texts are those of all that match.
-func (tab *Tab) Texts(selector string) []string {
-	tab.t.Helper()
-	return Eval[[]string](tab, "[...document.querySelectorAll(%q)].map((element) => element.textContent)", selector)
-}
-
-// Bounds is where an element lies in the window, in CSS pixels.
-func (tab *Tab) Bounds(selector string) image.Rectangle {
-	tab.t.Helper()
-	b := Eval[struct{ Left, Top, Right, Bottom float64 }](tab, "document.querySelector(%q).getBoundingClientRect().toJSON()", selector)
-	return image.Rect(int(b.Left), int(b.Top), int(b.Right), int(b.Bottom))
-}
-
-// Screenshot is the window as PNG.
-func (tab *Tab) Screenshot() []byte {
-	tab.t.Helper()
-	data, err := chromedp.Run(tab.ctx, chromedp.CaptureScreenshot())
-	require.NoError(tab.t, err)
-	return data
-}
-
-// Pixels is what the visitor sees of an element, at a scale of 1.
-func (tab *Tab) Pixels(selector string) image.Image {
-	tab.t.Helper()
-	window, err := png.Decode(bytes.NewReader(tab.Screenshot()))
-	require.NoError(tab.t, err)
-	return window.(interface {
-		SubImage(image.Rectangle) image.Image
-	}).SubImage(tab.Bounds(selector))
+	tab.Run("await new Promise(requestAnimationFrame); await new Promise(requestAnimationFrame)")
 }

@@ -1,5 +1,6 @@
 // The one text that all parts of the designer edit, with its history. Every change is read into forms
 // and run again. It fires "load" or "text" at once, and "forms" whenever they or the run have changed.
+import { busy, Turns } from "../turns.js";
 
 /** @import {Engine} from "../engine.js" */
 /** @import {Gaze} from "../types.js" */
@@ -31,9 +32,7 @@ export class Bench extends EventTarget {
   #now = 0;
   /** @type {Partial<Gaze>} for the next run */
   #gaze = {};
-  /** @type {Promise<unknown>} */
-  #lastEdit = Promise.resolve();
-  #tasks = 0;
+  #edits;
 
   /**
    * @param {HTMLElement} root has data-busy while there is work in hand
@@ -45,6 +44,7 @@ export class Bench extends EventTarget {
     this.#root = root;
     this.#engine = engine;
     this.#viewer = viewer;
+    this.#edits = new Turns(root, (error) => viewer.notices.fail(error));
   }
 
   /** Whether the picture is of the text as it stands. */
@@ -118,13 +118,11 @@ export class Bench extends EventTarget {
    * @param {() => T | Promise<T>} edit
    */
   inTurn(edit) {
-    const done = this.#busy(this.#lastEdit.then(edit));
-    this.#lastEdit = done.catch(() => {});
-    return done;
+    return this.#edits.take(edit);
   }
 
   refresh() {
-    return this.#busy(this.#run().catch((error) => this.#viewer.notices.fail(error)));
+    return busy(this.#root, this.#run().catch((error) => this.#viewer.notices.fail(error)));
   }
 
   async #run() {
@@ -144,14 +142,5 @@ export class Bench extends EventTarget {
     if (!opened || text !== this.text) return;
     [this.#shown, this.#now, this.#gaze, this.origins] = [text, this.forms.now, {}, origins];
     this.dispatchEvent(new Event("forms"));
-  }
-
-  /**
-   * @template T
-   * @param {Promise<T>} task
-   */
-  #busy(task) {
-    this.#root.toggleAttribute("data-busy", ++this.#tasks > 0);
-    return task.finally(() => this.#root.toggleAttribute("data-busy", --this.#tasks > 0));
   }
 }

@@ -2,6 +2,7 @@
 // buttons do the same. The engine says where the edges are, and what a stroke means.
 import { find, setText } from "../dom.js";
 import { pointIn } from "../gestures.js";
+import { busy } from "../turns.js";
 import { element } from "./morph.js";
 
 /** @import {Point} from "../types.js" */
@@ -43,8 +44,8 @@ export class Handles {
     this.#bench = bench;
     this.#viewer = viewer;
     area.append(this.#layer);
-    viewer.addEventListener("sight", () => this.#place());
-    bench.addEventListener("forms", () => this.#place());
+    viewer.addEventListener("sight", () => busy(tools, this.#place()));
+    bench.addEventListener("forms", () => busy(tools, this.#place()));
     bench.addEventListener("text", () => this.#drag || (this.#said = ""));
 
     this.#layer.addEventListener("pointerdown", (event) => this.#grab(event));

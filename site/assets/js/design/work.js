@@ -1,7 +1,8 @@
 // Which text is on the bench, by the address or by choice, and saving it. Whatever is opened becomes
 // a draft of its own, so nothing is ever written over.
 import { addressFields, changeAddress, readAddress } from "../address.js";
-import { find } from "../dom.js";
+import { find, messageOf } from "../dom.js";
+import { fetchFile } from "../files.js";
 import { linkedKey, linkedSource } from "../link.js";
 import { Draft, listDrafts, readDraft } from "./drafts.js";
 
@@ -56,7 +57,7 @@ export class Work {
       if (from) return await this.#load(await this.#builtIn(from));
       if (id) return await this.#load(readDraft(id).text, readDraft(id));
     } catch (error) {
-      this.#report(`Could not open ${id ? "that draft" : "the link"}: ${messageOf(error)} Your saved work is untouched.`);
+      this.#report(`Could not open ${id ? "that draft" : "the link"}: ${messageOf(error).replace(/\.?$/, ".")} Your saved work is untouched.`);
     }
     const [latest] = listDrafts();
     await this.#load(latest?.text ?? (await this.#ask({ blank: "slurm" })), latest);
@@ -88,9 +89,7 @@ export class Work {
   async #builtIn(name) {
     const option = [...find(this.#root, "[name=from]").querySelectorAll("option")].find((each) => each.value === name);
     if (!option) throw new Error(`This site has no scenario named ${name}.`);
-    const response = await fetch(option.dataset.file ?? "");
-    if (!response.ok) throw new Error(`The server answered ${response.status}.`);
-    return response.text();
+    return new TextDecoder().decode(await fetchFile(option.dataset.file ?? ""));
   }
 
   /**
@@ -152,9 +151,4 @@ export class Work {
 
 function addressKey() {
   return [addressFields().get("draft"), addressFields().get("from"), linkedKey()].join("\n");
-}
-
-/** @param {unknown} error */
-function messageOf(error) {
-  return error instanceof Error ? error.message : String(error);
 }
