@@ -81,7 +81,7 @@ func TestComparingASettingOfMaui(t *testing.T) {
 func TestMauisPageHasShowqAndShowres(t *testing.T) {
 	tab := browser.Open(t, "scenarios/whole-node-idle-slots/#at=900", plain)
 	tab.Settle()
-	assert.Equal(t, []string{"showq: Active jobs", "showq: Idle jobs", "showq: Blocked jobs (none)", "showres: Reservations"}, tab.Texts(".listings caption"))
+	assert.Equal(t, []string{"showq: Active jobs (3)", "showq: Idle jobs (3)", "showq: Blocked jobs (none)", "showres: Reservations (4)"}, tab.Texts(".listings caption"))
 	assert.Equal(t, []string{"Job", "I", "1/4", "1:45:00", "2:25:00", "wn02"}, tab.Texts(".listings > :last-child [data-job='4'] td"))
 
 	tab.Click(".listings [data-job='6'] button")

@@ -15,6 +15,7 @@ type exhibit struct {
 	Name, Title, Summary string
 	HasLesson            bool
 	Steps                int // of its lesson
+	FirstStep            *lessonStep
 	Opening              json.RawMessage
 	Posters              []poster // the first whose Media matches is shown; the last has none
 }
@@ -79,6 +80,9 @@ func newExhibit(name string, file []byte, gaze map[string]any) (*exhibit, error)
 	e.Name, e.Title = name, cmp.Or(e.Title, name)
 	if e.HasLesson {
 		if err := ask(&session, map[string]any{"op": "rehearse"}, file, &e.Steps); err != nil {
+			return nil, err
+		}
+		if err := ask(&session, map[string]any{"op": "lesson"}, file, &e.FirstStep); err != nil {
 			return nil, err
 		}
 	}

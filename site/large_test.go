@@ -49,17 +49,18 @@ timeline:
   - {at: 1d, user: eve, do: "sbatch -t 5"}
 `
 
-// rowInSight is true once a job's row is within the queue's box.
+// rowInSight is true once a job's row is within its table's box.
 func rowInSight(id string) string {
 	return fmt.Sprintf(`(() => {
-		const [row, box] = ["tr[data-job='%s']", ".queue"].map((each) => document.querySelector(each)?.getBoundingClientRect());
+		const element = document.querySelector("tr[data-job='%s']");
+		const [row, box] = [element, element?.closest(".queue")].map((each) => each?.getBoundingClientRect());
 		return row && row.top >= box.top && row.bottom <= box.bottom;
 	})()`, id)
 }
 
 func TestALongQueueHoldsOnlyTheRowsInSight(t *testing.T) {
 	tab := openLarge(t, longQueue, plain)
-	assert.Equal(t, "900 in the queue", tab.Text(".finder output"))
+	assert.Equal(t, "900 in the queue", tab.Text(".filter output"))
 	for _, place := range []int{500, 30, 880} {
 		tab.Run(`document.querySelector(".queue").scrollTop = %d * document.querySelector(".queue tbody tr").offsetHeight`, place)
 		tab.Until(rowInSight(strconv.Itoa(place + 5 + 2)))
@@ -75,11 +76,27 @@ func TestALongQueueHoldsOnlyTheRowsInSight(t *testing.T) {
 	tab.Until(rowInSight("4"))
 }
 
+func TestMauisListingsScrollThroughEveryJob(t *testing.T) {
+	tab := openLarge(t, `scheduler: maui
+now: 30s
+nodes: wn1 np=1
+timeline: [{at: 0s, do: "qsub -l walltime=60", runs: 30s, repeat: 300, every: 0s}]
+`, plain)
+	tab.Choose("[name=time]", "20")
+	assert.Equal(t, "showq: Idle jobs (299)", tab.Texts(".listings caption")[1])
+	tab.Run(`document.querySelector(".listings > :nth-child(2)").scrollTop = 1e6`)
+	tab.Until(rowInSight("300"))
+	assert.Less(t, len(tab.Texts(".listings tbody tr")), 100)
+
+	tab.Type(".filter input", "220"+kb.Enter)
+	tab.Until(rowInSight("220"))
+}
+
 func TestTheQueueIsFilteredAndAJobIsFoundByItsID(t *testing.T) {
 	tab := openLarge(t, longQueue, plain)
 	says := func(typed, text string) {
-		tab.Type(".finder input", typed)
-		assert.Equal(t, text, tab.Text(".finder output"))
+		tab.Type(".filter input", typed)
+		assert.Equal(t, text, tab.Text(".filter output"))
 	}
 	says("Bob", "100 of 900 in the queue")
 	assert.Equal(t, "801", tab.Text(".queue tbody th"))
@@ -124,10 +141,10 @@ func TestALongRunCanBeExploredWhileItGoesOn(t *testing.T) {
 	for range 2 { // the picture of one preview comes before the next preview
 		tab.Until(`document.querySelector("[name=time]").max > ` + browser.Eval[string](tab, `document.querySelector("[name=time]").max`))
 	}
-	assert.Equal(t, "900 in the queue", tab.Text(".finder output"), "it stays where the user went")
+	assert.Equal(t, "900 in the queue", tab.Text(".filter output"), "it stays where the user went")
 
 	tab.Click(".viewer > .progress button")
-	assert.Len(t, tab.Texts(".viewer:not(.early) .finder[hidden]"), 1)
+	assert.Len(t, tab.Texts(".viewer:not(.early) .filter[hidden]"), 1)
 	assert.Equal(t, before, tab.Text(".place"), "cancelling brings back what was open")
 }
 
@@ -191,7 +208,7 @@ func TestScreenshotsOfLargeRuns(t *testing.T) {
 			tab.Hit(".queue tbody tr:nth-child(2) button")
 			tab.Run("scrollTo(0, 0)")
 			shoot("selected")
-			tab.Type(".finder input", "1200"+kb.Enter)
+			tab.Type(".filter input", "1200"+kb.Enter)
 			tab.Run("scrollTo(0, 0)")
 			shoot("found")
 		})

@@ -89,6 +89,24 @@ func TestTheFrontPagePlaysUpToItsFirstStepAndGivesNothingAway(t *testing.T) {
 	assert.Equal(t, "Four nodes, and a queue", tab.Text(".leaf h2"))
 }
 
+func TestALessonsFirstWordsComeWithItsPageAndStayPut(t *testing.T) {
+	tab := browser.Open(t, "", browser.Options{NoWebGL: true, Missing: "engine.wasm.gz"})
+	tab.Wait(".outage")
+	looks := func() []any {
+		return []any{tab.Text(".leaf h2"), tab.Texts(".say p"), tab.Bounds(".say"), tab.Bounds(".pager li"), tab.Bounds(".picture").Min}
+	}
+	before := looks()
+	tab.Host.Serve(browser.Site(t))
+	tab.Run(`document.querySelector(".outage button")?.click()`)
+	atStep(tab, 1)
+	assert.Equal(t, before, looks())
+	assert.Equal(t, "Later", browser.Eval[string](tab, `document.querySelector("[name=next]").innerText`), "only Continue goes on")
+
+	tab.Visit("lessons/backfill-basics/#at=60")
+	tab.Settle()
+	assert.True(t, tab.Bounds(".lesson").Empty(), "an address with a moment asks for no lesson")
+}
+
 func TestTheAddressHoldsTheStepAndTheControls(t *testing.T) {
 	tab := browser.Open(t, "lessons/backfill-basics/#lesson=5", plain)
 	atStep(tab, 5)

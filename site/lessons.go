@@ -17,6 +17,15 @@ type chapter struct {
 
 type term struct{ Name, ID, Meaning string }
 
+// lessonStep is as much of a step as a page shows before the engine has loaded.
+type lessonStep struct {
+	Titles []string // of all the steps
+	Say    [][]struct {
+		Text, Kind string
+		Term       *term
+	}
+}
+
 // LessonPath is the address of the scenario's lesson.
 func (e *exhibit) LessonPath() string { return "lessons/" + e.Name + "/" }
 

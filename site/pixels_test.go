@@ -4,6 +4,7 @@ import "image"
 
 // Colours of the light theme.
 const (
+	paper     = 0xfcfaf6
 	firstJob  = 0x2467a8
 	secondJob = 0x9c6a00
 	thirdJob  = 0x0b7a62

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"html"
 	"image/png"
+	"io"
 	"math/rand/v2"
 	"os"
 	"regexp"
@@ -37,6 +38,14 @@ timeline:
   - {at: 0s, user: "<i>bo</i>", do: "sbatch -J '<u>job</u>' -N2 --exclusive -t 30"}
 `
 
+const named = `config: |
+  NodeName=n1 CPUs=1
+  PartitionName=batch Nodes=ALL Default=YES
+timeline:
+  - {at: 0s, user: dunlin, do: "sbatch -J plover -t 1", runs: 50s} # secret
+  - {at: 55s, user: egret, do: "sbatch -t 1"}
+`
+
 const injected = `document.querySelectorAll("img[src=x], main script, main u, main svg b, td i").length`
 
 // packed is a link's field, made without the page's own code.
@@ -49,10 +58,21 @@ func packed(t *testing.T, content string) string {
 	return "1." + base64.RawURLEncoding.EncodeToString(zipped.Bytes())
 }
 
+// unpacked is the content of all the packed fields of a link.
+func unpacked(t *testing.T, link string) (all string) {
+	for _, field := range regexp.MustCompile(`=1\.([\w-]{20,})`).FindAllStringSubmatch(link, -1) {
+		r, err := gzip.NewReader(base64.NewDecoder(base64.RawURLEncoding, strings.NewReader(field[1])))
+		require.NoError(t, err)
+		content, err := io.ReadAll(r)
+		require.NoError(t, err)
+		all += string(content)
+	}
+	return all
+}
+
 func openShare(tab *browser.Tab) {
 	tab.Settle()
 	tab.Click("[name=share]")
-	tab.Wait(".share[data-ready]")
 }
 
 func embedAddress(tab *browser.Tab) string {
@@ -78,6 +98,24 @@ func TestASharedLinkGivesTheSamePictureInAFreshProfile(t *testing.T) {
 		assert.Equal(t, tab.Text(part), other.Text(part))
 	}
 	assert.Equal(t, pictureOf(tab), pictureOf(other))
+}
+
+func TestTheSwitchTakesNamesOutOfAllThatIsShared(t *testing.T) {
+	tab := browser.Open(t, "view/#at=60&scenario="+packed(t, named), plain)
+	openShare(tab)
+	shared := func() string {
+		return string(tab.Download(".share [name=file]", "scenario.yaml")) + string(tab.Download("[name=svg]", "scenario.svg")) +
+			unpacked(t, tab.Value("[name=link]")) + unpacked(t, embedAddress(tab))
+	}
+	assert.Equal(t, 6, strings.Count(shared(), "dunlin"), "the file, the picture, the link, and the embed's scenario and two pictures")
+
+	tab.Click("[name=anonymize]")
+	assert.NotRegexp(t, "dunlin|plover|secret", shared())
+	assert.Contains(t, shared(), "user1")
+	assert.Contains(t, tab.Text(".queue"), "egret", "the page itself keeps the names")
+
+	tab.Click("[name=anonymize]")
+	assert.Contains(t, shared(), "dunlin")
 }
 
 func TestALinkKeepsTheChosenScheduler(t *testing.T) {
@@ -208,6 +246,38 @@ func TestAnEmbedLoadsNoEngineUntilItIsClicked(t *testing.T) {
 	assert.Equal(t, sentence, tab.Text(".sentence"))
 	tab.Press(kb.ArrowRight)
 	assert.Contains(t, tab.Text(".place"), "step 5 of")
+}
+
+func TestTheSnippetWorksWithinAnotherPage(t *testing.T) {
+	tab := browser.Open(t, hetjob+"#at=60&step=7", browser.Options{})
+	openShare(tab)
+	sentence, docs := tab.Text(".sentence"), `<!doctype html><title>Our docs</title><link rel=icon href=licenses.txt>
+		<body style="width: 700px"><input autofocus>`+tab.Value("[name=embed]")+`<p style="height: 2000px">`
+	tab.Host.Add("docs.html", docs)
+	tab.Visit("docs.html")
+	const embed = `frames[0].document`
+	inEmbed := func(selector string) string { return fmt.Sprintf("%s.querySelector(%q)", embed, selector) }
+	fits := func() bool {
+		return browser.Eval[bool](tab, "%s.documentElement.scrollHeight <= frames[0].innerHeight", embed)
+	}
+	click := func(selector string) {
+		box := browser.Eval[struct{ X, Y float64 }](tab, "%s.getBoundingClientRect().toJSON()", inEmbed(selector))
+		frame := tab.Bounds("iframe").Min
+		tab.ClickAt(float64(frame.X)+box.X+10, float64(frame.Y)+box.Y+10)
+	}
+	tab.Until(inEmbed(".cover svg text"))
+	tab.Until(`document.activeElement.matches("input")`)
+	assert.True(t, fits(), "the cover needs no scrolling")
+
+	click(".cover button")
+	tab.Until(inEmbed(".picture[data-renderer=canvas]") + " && !" + inEmbed("[data-busy], [data-moving]"))
+	assert.Equal(t, sentence, browser.Eval[string](tab, "%s.textContent", inEmbed(".sentence")))
+	assert.NotEmpty(t, pixelsOf(tab.Pixels("iframe"), firstJob))
+	assert.True(t, fits(), "the viewer needs no scrolling")
+
+	click("[name=next]")
+	tab.Until(inEmbed(".place") + `.textContent.includes("step 5 of")`)
+	assert.Equal(t, []any{"", 0.0}, browser.Eval[[]any](tab, "[location.hash, scrollY]"), "the page round it stays as it was")
 }
 
 func TestThePNGIsThePicture(t *testing.T) {

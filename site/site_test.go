@@ -45,8 +45,9 @@ func TestEveryPageIsMinifiedAndLinksOnlyWithinTheSite(t *testing.T) {
 		found := links.FindAllStringSubmatch(string(data), -1)
 		assert.NotEmpty(t, found, name)
 		for _, link := range found {
-			target := path.Join(path.Dir(name), link[1])
-			if strings.HasSuffix(link[1], "/") {
+			address, _, _ := strings.Cut(link[1], "#")
+			target := path.Join(path.Dir(name), address)
+			if strings.HasSuffix(address, "/") {
 				target = path.Join(target, "index.html")
 			}
 			assert.True(t, (files[target] != nil || target == licenses) && link[1][0] != '/', "%s links to %s", name, link[1])

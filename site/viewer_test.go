@@ -1,13 +1,16 @@
 package site_test
 
 import (
+	"bytes"
 	"fmt"
 	"image"
+	"image/png"
 	"testing"
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"whywait/site/internal/browser"
 )
@@ -135,6 +138,17 @@ func TestADarkPhone(t *testing.T) {
 
 	tab.Do(chromedp.TapXY(inside(tab, 0.2, 0.4)))
 	tab.Wait("tr.selected[data-job='1']")
+}
+
+func TestTheCanvasHasNoEdgeAtAFractionalPixelRatio(t *testing.T) {
+	tab := browser.Open(t, basics, browser.Options{Scale: 1.5})
+	tab.Canvas()
+	window, err := png.Decode(bytes.NewReader(tab.Screenshot()))
+	require.NoError(t, err)
+	corner := tab.Bounds(".picture").Max.Mul(3).Div(2)
+	for i := -6; i <= 6; i++ {
+		assert.True(t, near(rgbAt(window, corner.X+i, corner.Y+i), paper, 4), "%d pixels from the corner", i)
+	}
 }
 
 func TestAPausedCanvasAsksForNoFrames(t *testing.T) {

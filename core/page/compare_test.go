@@ -43,6 +43,22 @@ func TestRunsAbreastLinkJobsThatAreNumberedDifferently(t *testing.T) {
 	assert.Contains(t, v.ask("compare", object{"runs": []string{"a"}}, "", nil).Cause, "at least two")
 }
 
+func TestMauisListingsHaveEveryJobAWindowAtATime(t *testing.T) {
+	v := visit(t, `scheduler: maui
+nodes: wn1 np=1
+timeline:
+  - {at: 0s, user: ann, do: "qsub -l walltime=60", repeat: 250, every: 0s}
+  - {at: 1s, user: bob, do: "qsub -l walltime=60", repeat: 5, every: 0s}
+`)
+	s := v.see("look", object{"moment": moment{Time: 30}, "selected": "255", "rows": rowsArgs{Listed: [4]int{0, 240}}})
+	idle := s.Listings[1]
+	assert.Equal(t, []int{254, 214, 253}, []int{idle.Passing, idle.First, idle.Selected})
+	assert.Equal(t, "255", idle.Rows[windowRows-1].Cells[0])
+
+	s = v.see("look", object{"rows": rowsArgs{Filter: "bob"}})
+	assert.Equal(t, []int{0, 5, 0}, []int{s.Listings[0].Passing, s.Listings[1].Passing, s.Listings[3].Passing})
+}
+
 func TestMauisQueueIsListedInItsBlocks(t *testing.T) {
 	v := visit(t, unlike)
 	s := v.see("look", object{"moment": moment{Time: 200}})

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"bytes"
 	"slices"
 
 	"whywait/core/internal/lesson"
@@ -41,11 +42,27 @@ type lessonGaze struct {
 	Pointed  string      `json:"pointed"`
 }
 
+// parsed is the file of the last lesson. Each turn of a control asks for it twice, and reading it
+// takes longer than running it.
+type parsed struct {
+	file     []byte
+	scenario *scenario.Scenario
+}
+
+// scenario is the file that came with the request. It may be shared, so it must not be changed.
+func (c *call) scenario() (*scenario.Scenario, error) {
+	if c.taught.scenario != nil && bytes.Equal(c.file, c.taught.file) {
+		return c.taught.scenario, nil
+	}
+	return scenario.Parse(c.file)
+}
+
 func (c *call) lesson() (*lesson.Lesson, error) {
-	file, err := scenario.Parse(c.file)
+	file, err := c.scenario()
 	if err != nil {
 		return nil, err
 	}
+	c.taught = parsed{c.file, file}
 	return lesson.Of(file)
 }
 

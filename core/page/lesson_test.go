@@ -41,3 +41,13 @@ func TestAJobThatALessonPointsAtIsNotExplainedAheadOfTheText(t *testing.T) {
 	assert.Equal(t, "Why job 3 waits", v.see("look", object{"selected": "3", "pointed": "2"}).Heading)
 	assert.Equal(t, "Time passes", v.see("look", object{"selected": "3", "pointed": "3"}).Heading)
 }
+
+func TestASettingLeavesTheLessonsOwnScenarioAlone(t *testing.T) {
+	file, _ := scenarios.Read("backfill-basics")
+	v := visit(t, "backfill-basics")
+	var before, after object
+	require.Nil(t, v.ask("lesson", object{"step": 4}, string(file), &before))
+	require.Nil(t, v.ask("open", object{"set": []string{"SchedulerType=sched/builtin"}}, string(file), nil))
+	require.Nil(t, v.ask("lesson", object{"step": 4}, string(file), &after))
+	assert.Equal(t, before, after)
+}

@@ -47,6 +47,7 @@ type gaze struct {
 
 // sight is all that the page shows of one moment.
 type sight struct {
+	tables
 	Moment      moment      `json:"moment"`
 	Zoom        *scene.View `json:"zoom"`
 	Clock       string      `json:"clock"`
@@ -57,8 +58,6 @@ type sight struct {
 	Description string      `json:"description"`
 	Height      float32     `json:"height"`
 	SVG         string      `json:"svg"`
-	Queue       queue       `json:"queue"`
-	Listings    []listing   `json:"listings"` // if there are any, they stand in for the queue
 	Job         *jobCard    `json:"job"`
 	Dwell       int         `json:"dwell"` // while playing, milliseconds to read it in; 0 to pass on
 	Last        bool        `json:"last"`  // the run has nothing later
@@ -74,10 +73,9 @@ func look(c *call, g gaze) (*sight, error) {
 	s := &sight{
 		Moment: momentOf(frame.Moment), Zoom: g.Zoom, Clock: w.Calendar.Say(w.Now, 0),
 		Step: cycle.Step, Steps: cycle.Steps, Description: drawn.Description, Height: drawn.Height,
-		Queue: queueOf(frame, cycle, drawn, g), Last: w.Now >= r.end && frame.Moment.Step >= len(frame.Steps)-1,
+		tables: r.tables(listerOf(frame, drawn, g), cycle), Last: w.Now >= r.end && frame.Moment.Step >= len(frame.Steps)-1,
 	}
 	s.Heading, s.Sentence = r.caption(frame, s.Last, g)
-	s.Listings = r.listings(frame, drawn, g.Rows.Filter)
 	if selected != nil {
 		s.Job = cardOf(w, selected, drawn, r.words())
 	}

@@ -9,39 +9,21 @@ import (
 	"whywait/core/internal/clock"
 	"whywait/core/internal/cluster"
 	"whywait/core/internal/maui"
-	"whywait/core/internal/scene"
 	"whywait/core/internal/sim"
 )
 
 // listing is a table in a scheduler's own form, shown in the place of squeue's.
 type listing struct {
-	Title   string       `json:"title"`
-	Columns []string     `json:"columns"`
-	Rows    []listingRow `json:"rows"`
-	Foot    string       `json:"foot"`
-}
-
-type listingRow struct {
-	Job     bool     `json:"job"` // the first cell is a job's id
-	Color   string   `json:"color"`
-	Waiting bool     `json:"waiting"`
-	Current bool     `json:"current"`
-	Cells   []string `json:"cells"`
-}
-
-// lister makes the listings of one frame.
-type lister struct {
-	*sim.World
-	step  *sim.Step
-	drawn *scene.Scene
+	window
+	Title   string   `json:"title"`
+	Columns []string `json:"columns"`
 }
 
 // listings are showq's three blocks and showres under Maui, and none under any other scheduler.
-func (r *run) listings(frame sim.Frame, drawn *scene.Scene, only filter) []listing {
+func (r *run) listings(l lister) []listing {
 	if r.file.Scheduler != "maui" {
 		return nil
 	}
-	l := lister{frame.World, frame.Step(), drawn}
 	var active, idle, blocked []*sim.Job
 	for _, job := range l.Jobs {
 		switch {
@@ -55,85 +37,78 @@ func (r *run) listings(frame sim.Frame, drawn *scene.Scene, only filter) []listi
 	}
 	slices.SortStableFunc(active, func(a, b *sim.Job) int { return cmp.Compare(a.Start+a.Limit, b.Start+b.Limit) })
 	slices.SortStableFunc(idle, func(a, b *sim.Job) int { return cmp.Compare(b.Priority, a.Priority) })
-	return []listing{l.active(active, only), l.waiting("Idle", only.apply(idle)), l.waiting("Blocked", only.apply(blocked)), l.reservations(active)}
+	first := l.Listed
+	return []listing{l.active(active, first[0]), l.waiting("Idle", idle, first[1]), l.waiting("Blocked", blocked, first[2]), l.reservations(active, first[3])}
 }
 
-func (l lister) active(jobs []*sim.Job, only filter) listing {
-	t := listing{Title: "showq: Active jobs", Columns: []string{"Job", "User", "State", "Proc", "Remaining", "Start time", "Nodes"}}
-	busy, all, shown := 0, 0, only.apply(jobs)
-	for _, job := range shown {
-		t.add(l.row(job, job.User, "Running", strconv.Itoa(job.CPUs), mauiSpan(job.Start+job.Limit-l.Now), l.say(job.Start), l.HostList(cluster.NodesOf(job.Shares))))
-	}
-	for _, job := range jobs {
+func (l lister) active(all []*sim.Job, first int) listing {
+	t, jobs := listing{Title: "showq: Active jobs", Columns: []string{"Job", "User", "State", "Proc", "Remaining", "Start time", "Nodes"}}, l.Filter.apply(all)
+	t.window = l.window(jobs, first, func(i int) []string {
+		job := jobs[i]
+		return []string{job.ID, job.User, "Running", strconv.Itoa(job.CPUs), mauiSpan(job.Start + job.Limit - l.Now), l.say(job.Start), l.HostList(cluster.NodesOf(job.Shares))}
+	})
+	busy, procs := 0, 0
+	for _, job := range all {
 		busy += job.CPUs
 	}
 	for _, node := range l.Nodes {
-		all += node.CPUs
+		procs += node.CPUs
 	}
-	t.Foot = fmt.Sprintf("%d of %d processors active. %s", busy, all, more(len(shown)))
+	t.Foot = fmt.Sprintf("%d of %d processors active. ", busy, procs)
 	return t
 }
 
-func (l lister) waiting(block string, jobs []*sim.Job) listing {
-	t := listing{Title: "showq: " + block + " jobs", Columns: []string{"Job", "User", "State", "Proc", "WCLimit", "Queue time", "Priority"}}
-	for _, job := range jobs {
-		state := job.Reason
+func (l lister) waiting(block string, all []*sim.Job, first int) listing {
+	t, jobs := listing{Title: "showq: " + block + " jobs", Columns: []string{"Job", "User", "State", "Proc", "WCLimit", "Queue time", "Priority"}}, l.Filter.apply(all)
+	t.window = l.window(jobs, first, func(i int) []string {
+		job, state := jobs[i], jobs[i].Reason
 		if state == maui.Blocked {
-			state, t.Foot = maui.Idle, "As in showq, a job that is over a limit is listed here and still reads Idle. "
+			state = maui.Idle
 		}
-		t.add(l.row(job, job.User, state, strconv.Itoa(job.CPUs), mauiSpan(job.Limit), l.say(job.Submit), fmt.Sprint(job.Priority)))
+		return []string{job.ID, job.User, state, strconv.Itoa(job.CPUs), mauiSpan(job.Limit), l.say(job.Submit), fmt.Sprint(job.Priority)}
+	})
+	if slices.ContainsFunc(jobs, func(job *sim.Job) bool { return job.Reason == maui.Blocked }) {
+		t.Foot = "As in showq, a job that is over a limit is listed here and still reads Idle. "
 	}
-	t.Foot += more(len(jobs))
 	return t
 }
 
 // reservations puts those of running jobs last, since showq has said most of that.
-func (l lister) reservations(active []*sim.Job) listing {
-	t := listing{Title: "showres: Reservations", Columns: []string{"ID", "Type", "S", "N/P", "Start", "End", "Nodes"}}
-	cells := func(kind, state string, from, until clock.Time, nodes []int, procs int) []string {
-		return []string{kind, state, fmt.Sprintf("%d/%d", len(nodes), procs), mauiSpan(from - l.Now), mauiSpan(until - l.Now), l.HostList(nodes)}
-	}
-	count := len(l.Plans) + len(active)
+func (l lister) reservations(active []*sim.Job, first int) listing {
+	var jobs []*sim.Job
+	var holds []sim.Reservation
 	for _, plan := range l.Plans {
-		job := l.Jobs[plan.Job]
-		t.add(l.row(job, cells("Job", "I", plan.From, plan.Until, cluster.NodesOf(plan.Shares), job.CPUs)...))
+		if job := l.Jobs[plan.Job]; len(l.Filter.apply([]*sim.Job{job})) > 0 {
+			jobs, holds = append(jobs, job), append(holds, sim.Reservation{From: plan.From, Until: plan.Until, Nodes: cluster.NodesOf(plan.Shares)})
+		}
 	}
 	for _, r := range l.Reservations {
 		if r.Until > max(l.Now, r.From) {
-			procs := 0
-			for _, node := range r.Nodes {
-				procs += min(l.Nodes[node].CPUs, cmp.Or(r.CPUs, l.Nodes[node].CPUs))
-			}
-			t.add(listingRow{Cells: append([]string{r.Name}, cells("User", "-", r.From, r.Until, r.Nodes, procs)...)})
-			count++
+			jobs, holds = append(jobs, nil), append(holds, r)
 		}
 	}
-	for _, job := range active {
-		t.add(l.row(job, cells("Job", "R", job.Start, job.Start+job.Limit, cluster.NodesOf(job.Shares), job.CPUs)...))
+	for _, job := range l.Filter.apply(active) {
+		jobs, holds = append(jobs, job), append(holds, sim.Reservation{From: job.Start, Until: job.Start + job.Limit, Nodes: cluster.NodesOf(job.Shares)})
 	}
-	if count > 0 {
-		t.Foot = "R is running, and I is reserved for an Idle job. N/P is nodes and processors. Times count from now. " + more(count)
+	t := listing{Title: "showres: Reservations", Columns: []string{"ID", "Type", "S", "N/P", "Start", "End", "Nodes"}}
+	t.window = l.window(jobs, first, func(i int) []string { return l.reservation(holds[i], jobs[i]) })
+	if len(jobs) > 0 {
+		t.Foot = "R is running, and I is reserved for an Idle job. N/P is nodes and processors. Times count from now. "
 	}
 	return t
 }
 
-func (l lister) row(job *sim.Job, cells ...string) listingRow {
-	return listingRow{true, l.drawn.ColorOf(job).Hex(), job.State == sim.Pending, l.step != nil && l.step.Job == job.Index, append([]string{job.ID}, cells...)}
-}
-
-func (l lister) say(t clock.Time) string { return l.Calendar.Say(t, l.Now) }
-
-func (t *listing) add(row listingRow) {
-	if len(t.Rows) < maxRows {
-		t.Rows = append(t.Rows, row)
+// reservation is a row of showres. The job is nil for one that an administrator has made.
+func (l lister) reservation(r sim.Reservation, job *sim.Job) []string {
+	kind, state, procs := "User", "-", 0
+	if job == nil {
+		for _, node := range r.Nodes {
+			procs += min(l.Nodes[node].CPUs, cmp.Or(r.CPUs, l.Nodes[node].CPUs))
+		}
+	} else if r.Name, kind, state, procs = job.ID, "Job", "I", job.CPUs; job.State == sim.Running {
+		state = "R"
 	}
-}
-
-func more(rows int) string {
-	if rows <= maxRows {
-		return ""
-	}
-	return fmt.Sprintf("And %d more.", rows-maxRows)
+	return []string{r.Name, kind, state, fmt.Sprintf("%d/%d", len(r.Nodes), procs), mauiSpan(r.From - l.Now), mauiSpan(r.Until - l.Now), l.HostList(r.Nodes)}
 }
 
 // mauiSpan writes a span as Maui's commands do: 00:57:00, 1:57:00, 1:00:58:00, -00:03:00 or INFINITY.

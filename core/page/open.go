@@ -52,7 +52,10 @@ type progress struct {
 const secondsAtOnce = 200
 
 func open(c *call, args openArgs) (progress, error) {
-	file, err := scenario.Parse(c.file)
+	if args.Scheduler != "" || args.Release != "" || len(args.Set) > 0 {
+		c.taught = parsed{} // these change the scenario in place
+	}
+	file, err := c.scenario()
 	if err != nil {
 		return progress{}, err
 	}

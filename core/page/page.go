@@ -17,6 +17,7 @@ import (
 type Session struct {
 	runs    map[string]*run
 	loading map[string]*run
+	taught  parsed
 }
 
 // handlers has one entry for each value of a request's "op". design.go and generator.go add theirs.

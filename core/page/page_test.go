@@ -191,3 +191,16 @@ func TestAPlanIsInTheWayOnlyOnceItIsMade(t *testing.T) {
 	v.at.Step = nil
 	assert.Equal(t, 5, crosses())
 }
+
+func TestTheQueueExplainsEstimatesThatWouldPuzzle(t *testing.T) {
+	s := visit(t, "hetjob-five-nodes").see("look", object{"moment": moment{Time: 60}})
+	assert.Contains(t, s.Queue.Foot, "job 5+2’s 09:15:30 is drawn from 09:15.")
+	assert.NotContains(t, s.Queue.Foot, "a year")
+
+	s = visit(t, `config: |
+  NodeName=n1 CPUs=1
+  PartitionName=p Nodes=ALL Default=YES
+timeline: [{at: 0s, do: sbatch, runs: 1h}, {at: 5s, do: sbatch -t 5}]
+`).see("look", object{"moment": moment{Time: 60}})
+	assert.Contains(t, s.Queue.Foot, "a year ahead is no real date")
+}

@@ -3,6 +3,7 @@ package page
 import (
 	"fmt"
 	"slices"
+	"strconv"
 
 	"whywait/core/internal/clock"
 	"whywait/core/internal/cluster"
@@ -10,68 +11,136 @@ import (
 	"whywait/core/internal/sim"
 )
 
-const (
-	maxRows    = 200 // of a listing
-	windowRows = 40
-)
+const windowRows = 40
 
-// rowsArgs choose the part of the queue that the page has in sight.
+// rowsArgs choose the rows that the page has in sight.
 type rowsArgs struct {
-	First  int    `json:"first"`
 	Filter filter `json:"filter"`
+	First  int    `json:"first"`  // of the queue
+	Listed [4]int `json:"listed"` // the first of each listing
 }
 
-// queue is the waiting jobs in their order, and then the running ones: of those that pass the
-// filter, a window.
-type queue struct {
-	Rows     []row     `json:"rows"`
-	First    int       `json:"first"`
-	Passing  int       `json:"passing"`
-	All      int       `json:"all"`
-	Selected int       `json:"selected"` // its place among those that pass, or -1
-	Beside   [2]string `json:"beside"`   // the ids before and after it, going round
+// tables stand under the picture.
+type tables struct {
+	Queue    queue     `json:"queue"`
+	Listings []listing `json:"listings"` // if there are any, they stand in for the queue
+}
+
+// window is some of the rows that pass the filter.
+type window struct {
+	Rows     []row  `json:"rows"`
+	First    int    `json:"first"`
+	Passing  int    `json:"passing"`
+	Selected int    `json:"selected"` // its place among those that pass, or -1
+	Foot     string `json:"foot"`
 }
 
 type row struct {
-	ID      string `json:"id"`
-	Color   string `json:"color"`
-	User    string `json:"user"`
-	State   string `json:"state"`
-	Nodes   int    `json:"nodes"`
-	Limit   string `json:"limit"`
-	Start   string `json:"start"` // real or expected
-	Where   string `json:"where"` // real or planned
-	Reason  string `json:"reason"`
-	Current bool   `json:"current"` // the step is about it
+	Job     bool     `json:"job"` // the first cell is a job's id
+	Color   string   `json:"color"`
+	Waiting bool     `json:"waiting"`
+	Current bool     `json:"current"` // the step is about it
+	Cells   []string `json:"cells"`
 }
 
-// rows answers a scroll of the queue, which changes nothing else.
-func rows(c *call, g gaze) (queue, error) {
+// queue is the waiting jobs in their order, and then the running ones.
+type queue struct {
+	window
+	All    int       `json:"all"`
+	Beside [2]string `json:"beside"` // the ids before and after the selected one, going round
+}
+
+// lister makes the tables of one frame.
+type lister struct {
+	*sim.World
+	rowsArgs
+	step     *sim.Step
+	drawn    *scene.Scene
+	selected string
+	size     int // of a window
+}
+
+func listerOf(frame sim.Frame, drawn *scene.Scene, g gaze) lister {
+	return lister{frame.World, g.Rows, frame.Step(), drawn, g.Selected, windowRows}
+}
+
+// rows answers a scroll of a table, which changes nothing else.
+func rows(c *call, g gaze) (tables, error) {
 	r, err := c.opened()
 	if err != nil {
-		return queue{}, err
+		return tables{}, err
 	}
 	frame, drawn := r.draw(g)
-	return queueOf(frame, scene.CycleAt(frame), drawn, g), nil
+	return r.tables(listerOf(frame, drawn, g), scene.CycleAt(frame)), nil
 }
 
-func queueOf(frame sim.Frame, cycle scene.Cycle, drawn *scene.Scene, g gaze) queue {
-	all := inOrder(frame.World, cycle)
-	jobs := g.Rows.Filter.apply(all)
-	q := queue{
-		Rows: []row{}, First: max(min(g.Rows.First, len(jobs)-windowRows), 0), Passing: len(jobs), All: len(all),
-		Selected: slices.IndexFunc(jobs, func(job *sim.Job) bool { return job.ID == g.Selected }),
+func (r *run) tables(l lister, cycle scene.Cycle) tables {
+	return tables{l.queue(cycle), r.listings(l)}
+}
+
+// window makes only the rows in sight. An entry that is no job is nil.
+func (l lister) window(entries []*sim.Job, first int, cells func(i int) []string) window {
+	w := window{
+		Rows: []row{}, First: max(min(first, len(entries)-l.size), 0), Passing: len(entries),
+		Selected: slices.IndexFunc(entries, func(job *sim.Job) bool { return job != nil && job.ID == l.selected }),
 	}
-	for _, job := range jobs[q.First:min(q.First+windowRows, len(jobs))] {
-		r := rowOf(frame.World, job, drawn)
-		r.Current = frame.Step() != nil && frame.Step().Job == job.Index
-		q.Rows = append(q.Rows, r)
+	for i := w.First; i < min(w.First+l.size, len(entries)); i++ {
+		r := row{Cells: cells(i)}
+		if job := entries[i]; job != nil {
+			r.Job, r.Color, r.Waiting = true, l.drawn.ColorOf(job).Hex(), job.State == sim.Pending
+			r.Current = l.step != nil && l.step.Job == job.Index
+		}
+		w.Rows = append(w.Rows, r)
 	}
-	if n := len(jobs); n > 0 {
+	return w
+}
+
+func (l lister) queue(cycle scene.Cycle) queue {
+	all := inOrder(l.World, cycle)
+	jobs := l.Filter.apply(all)
+	q := queue{All: len(all), window: l.window(jobs, l.First, func(i int) []string {
+		job := jobs[i]
+		start, where, reason := prospect(l.World, job)
+		return []string{job.ID, job.User, string(job.State), strconv.Itoa(job.NodeCount), job.Limit.Words(), start, where, reason}
+	})}
+	switch n := len(jobs); {
+	case n > 0:
 		q.Beside = [2]string{jobs[(max(q.Selected, 0)+n-1)%n].ID, jobs[(q.Selected+1)%n].ID}
+		q.Foot = l.onEstimates(jobs[q.First : q.First+len(q.Rows)])
+	case q.All > 0:
+		q.Foot = "No job in the queue matches."
+	default:
+		q.Foot = "The queue is empty."
 	}
 	return q
 }
+
+// onEstimates says what would puzzle a reader about the starts of those jobs.
+func (l lister) onEstimates(jobs []*sim.Job) string {
+	latest := clock.Time(-1)
+	for _, job := range jobs {
+		if job.State == sim.Pending && job.Expected < clock.Never {
+			latest = max(latest, job.Expected)
+		}
+	}
+	if latest < 0 {
+		return ""
+	}
+	note := "Italics are the scheduler’s estimates."
+	if slices.ContainsFunc(l.Jobs, func(job *sim.Job) bool {
+		return job.Active() && job.Limit == clock.Never && min(job.Start, l.Now)+clock.Year <= latest
+	}) {
+		note += " One that lies a year ahead is no real date: where a job has no time limit, or none is known, Slurm plans as if it ran for a year."
+	}
+	for _, plan := range l.Plans {
+		if job, from := l.Jobs[plan.Job], max(plan.From, l.Now); scene.IsRounded(job, from) && slices.Contains(jobs, job) {
+			return fmt.Sprintf("%s Slurm rounds its plans (bf_resolution), so job %s’s %s is drawn from %s.", note, job.ID, l.say(job.Expected), l.say(from))
+		}
+	}
+	return note
+}
+
+func (l lister) say(t clock.Time) string { return l.Calendar.Say(t, l.Now) }
 
 func inOrder(w *sim.World, cycle scene.Cycle) (jobs []*sim.Job) {
 	listed := make([]bool, len(w.Jobs))
@@ -91,17 +160,16 @@ func inOrder(w *sim.World, cycle scene.Cycle) (jobs []*sim.Job) {
 	return jobs
 }
 
-func rowOf(w *sim.World, job *sim.Job, drawn *scene.Scene) row {
-	r := row{ID: job.ID, Color: drawn.ColorOf(job).Hex(), User: job.User, State: string(job.State), Nodes: job.NodeCount, Limit: job.Limit.Words()}
+// prospect is when and where a job has started, or is expected to and why not yet.
+func prospect(w *sim.World, job *sim.Job) (when, where, reason string) {
 	start, nodes := job.Start, cluster.NodesOf(job.Shares)
 	if job.State == sim.Pending {
-		start, nodes, r.Reason = w.ExpectedStart(job), job.PlannedNodes, job.Reason
+		start, nodes, reason = w.ExpectedStart(job), job.PlannedNodes, job.Reason
 	}
 	if start < clock.Never {
-		r.Start = w.Calendar.Say(start, w.Now)
+		when = w.Calendar.Say(start, w.Now)
 	}
-	r.Where = w.HostList(nodes)
-	return r
+	return when, w.HostList(nodes), reason
 }
 
 // jobCard is what is known of the selected job, whether or not it is still in the queue.
@@ -112,14 +180,15 @@ type jobCard struct {
 }
 
 func cardOf(w *sim.World, job *sim.Job, drawn *scene.Scene, words vocabulary) *jobCard {
-	r, start, where := rowOf(w, job, drawn), "Started", "On"
+	when, nodes, reason := prospect(w, job)
+	start, where := "Started", "On"
 	if job.State == sim.Pending {
 		start, where = "Expected", "Planned on"
 	}
 	facts := [][2]string{
-		{"State", r.State}, {"Reason", r.Reason}, {"Name", job.Name}, {"User", job.User}, {words.partition, job.Partition},
-		{"Nodes, CPUs", fmt.Sprintf("%d, %d", job.NodeCount, job.CPUs)}, {"Limit", r.Limit},
-		{"Submitted", w.Calendar.Say(job.Submit, w.Now)}, {start, r.Start}, {where, r.Where},
+		{"State", string(job.State)}, {"Reason", reason}, {"Name", job.Name}, {"User", job.User}, {words.partition, job.Partition},
+		{"Nodes, CPUs", fmt.Sprintf("%d, %d", job.NodeCount, job.CPUs)}, {"Limit", job.Limit.Words()},
+		{"Submitted", w.Calendar.Say(job.Submit, w.Now)}, {start, when}, {where, nodes},
 	}
 	if job.Start < clock.Never {
 		facts = append(facts, [2]string{"Waited", (job.Start - job.Submit).Words()}, [2]string{"Started by", words.headings[job.StartedBy]})
@@ -127,5 +196,5 @@ func cardOf(w *sim.World, job *sim.Job, drawn *scene.Scene, words vocabulary) *j
 	if job.End < clock.Never {
 		facts = append(facts, [2]string{"Ended", w.Calendar.Say(job.End, w.Now)})
 	}
-	return &jobCard{job.ID, r.Color, slices.DeleteFunc(facts, func(fact [2]string) bool { return fact[1] == "" })}
+	return &jobCard{job.ID, drawn.ColorOf(job).Hex(), slices.DeleteFunc(facts, func(fact [2]string) bool { return fact[1] == "" })}
 }

@@ -106,6 +106,16 @@ func squeue(w *sim.World, args []string, me string) (string, error) {
 	return tabulate(rows[:min(len(rows), maxRows+1)]) + more(len(rows)-1), nil
 }
 
+// maxRows is how many a command prints.
+const maxRows = 200
+
+func more(rows int) string {
+	if rows <= maxRows {
+		return ""
+	}
+	return fmt.Sprintf("And %d more.", rows-maxRows)
+}
+
 // filters are lists of values, by the letter of their option.
 type filters map[byte]string
 
@@ -138,7 +148,9 @@ func squeueFilters(args []string, me string) (filters, error) {
 
 func (r *run) showq(g gaze, words []string) (string, error) {
 	frame, drawn := r.draw(g)
-	listings := r.listings(frame, drawn, "")
+	all := listerOf(frame, drawn, gaze{})
+	all.size = maxRows
+	listings := r.listings(all)
 	if listings == nil || len(words) > 1 {
 		return "", errors.New("showq, showres and qstat are for Maui, and take no options here: under any scheduler, try squeue")
 	}
@@ -149,7 +161,7 @@ func (r *run) showq(g gaze, words []string) (string, error) {
 			for _, row := range l.Rows {
 				rows = append(rows, row.Cells)
 			}
-			blocks = append(blocks, l.Title+"\n"+tabulate(rows)+l.Foot)
+			blocks = append(blocks, l.Title+"\n"+tabulate(rows)+l.Foot+more(l.Passing))
 		}
 	}
 	return strings.Join(blocks, "\n"), nil

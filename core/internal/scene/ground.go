@@ -11,31 +11,6 @@ import (
 	"whywait/core/shape"
 )
 
-// legend says what the patterns mean, and returns the height that it takes.
-func (d *drawing) legend(width float64) float64 {
-	t, x, y := d.theme, 0.0, 10.0
-	for _, entry := range []struct {
-		name  string
-		style shape.Shape
-	}{
-		{"has run", t.hasRun(t.muted)}, {"rest of its limit", t.limit(t.muted)}, {"planned", t.plan(t.muted)},
-		{"reserved", t.reservation()}, {"drained or down", t.outage()}, {"being tried", t.ghost(t.muted)}, {"in its way", t.obstacle()},
-	} {
-		w := 26 + textWidth(entry.name, t.small())
-		if x > 0 && x+w > width {
-			x, y = 0, y+20
-		}
-		d.box(ground, 0, rect{x, y - 7, 21, 14}, entry.style)
-		if entry.style == t.obstacle() {
-			d.cross(0, rect{x, y - 7, 21, 14})
-		}
-		d.label(labels, 0, x+26, y, entry.name, t.small())
-		x += w + min(width/45, 18)
-	}
-	d.legendEnd = rect{x, y - 7, width - x, 14}
-	return y + 20
-}
-
 // rows draws a lane for each node, darker in the past, and as many names as have room.
 func (d *drawing) rows() {
 	p, every := d.plot, roundCount(d.plot.row)

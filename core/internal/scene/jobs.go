@@ -102,11 +102,23 @@ func (d *drawing) plan(b block, area rect) {
 		style.Size, style.Radius, style.Ink = 1, 0, d.theme.tint(style.Ink, 0.6)
 	}
 	d.box(bars, key("job", b.job.Index, b.part), area, style)
-	if b.from == d.world.Now && d.idle(b.band) {
-		d.name(b, area, d.theme.ink, style.Fill, "promised, though the node is idle", "promised, but idle", "promised")
-	} else {
+	switch {
+	case b.from == d.world.Now && d.idle(b.band):
+		if end, said := d.name(b, area, d.theme.ink, style.Fill, "promised, though the node is idle", "promised, but idle", "promised"); !said {
+			d.aside(b, area, end, "promised")
+		}
+	case IsRounded(b.job, b.from) && d.plot.xOf(b.job.Expected)-d.plot.xOf(b.from) >= 2: // enough to be seen
+		start := d.say(b.job.Expected)
+		d.name(b, area, d.theme.ink, style.Fill, "planned for "+start+", rounded to "+d.say(b.from), "planned for "+start+", rounded", "planned")
+	default:
 		d.name(b, area, d.theme.ink, style.Fill, "planned")
 	}
+}
+
+// IsRounded says whether a plan that is drawn from that time begins before its job is expected to. A
+// snapshot's job does not count, since its estimate may be the real scheduler's.
+func IsRounded(job *sim.Job, from clock.Time) bool {
+	return job.Seen == nil && from < job.Expected && job.Expected < clock.Never
 }
 
 // ties joins the starts of each hetjob's components. The line is upright if they start together.
@@ -128,12 +140,20 @@ func (d *drawing) ties() {
 		box, color := d.boxOf(b), d.colors[b.job.Index]
 		knot := rect{box.x - 4, box.y + min(box.h/2, 8) - 4.5, 9, 9}.crisp()
 		if i > 0 && knots[i-1].job.Leader == b.job.Leader {
-			d.layers[bars] = append(d.layers[bars], shape.Shape{
-				Key: key("tie", b.job.Index), Kind: shape.Line, Size: 1.5, Ink: color,
-				X: float32(last.x + 4.5), Y: float32(last.middle()), W: float32(knot.x - last.x), H: float32(knot.y - last.y),
-			})
+			d.tie(key("tie", b.job.Index), last, knot, color)
 		}
-		d.box(marks, key("knot", b.job.Index), knot, shape.Shape{Fill: color, Ink: d.theme.paper, Size: 1, Radius: 5})
+		d.knot(key("knot", b.job.Index), knot, color)
 		last = knot
 	}
+}
+
+func (d *drawing) knot(key uint32, r rect, color shape.Color) {
+	d.box(marks, key, r, shape.Shape{Fill: color, Ink: d.theme.paper, Size: 1, Radius: 5})
+}
+
+func (d *drawing) tie(key uint32, from, to rect, color shape.Color) {
+	d.layers[bars] = append(d.layers[bars], shape.Shape{
+		Key: key, Kind: shape.Line, Size: 1.5, Ink: color,
+		X: float32(from.x + from.w/2), Y: float32(from.middle()), W: float32(to.x - from.x), H: float32(to.y - from.y),
+	})
 }

@@ -14,10 +14,11 @@ func (d *drawing) idle(on band) bool {
 	})
 }
 
-// name writes a job's id in its box, with the first remark that fits, or else beside the box.
-func (d *drawing) name(b block, area rect, ink, plate shape.Color, remarks ...string) {
+// name writes a job's id in its box, with the first remark that fits, or else beside the box. It
+// returns where the box and its text end, and whether there was room for a remark.
+func (d *drawing) name(b block, area rect, ink, plate shape.Color, remarks ...string) (end float64, remarked bool) {
 	if area.h < 12 {
-		return
+		return area.right(), false
 	}
 	area = d.uncovered(area)
 	font := shape.Shape{Size: float32(min(14, int(area.h)-2)), Bold: true, Ink: ink}
@@ -33,7 +34,7 @@ func (d *drawing) name(b block, area rect, ink, plate shape.Color, remarks ...st
 	if w+4 > area.w {
 		text.x, font.Ink = b.area.right()+7, d.theme.ink
 		if !d.vacant(text) {
-			return
+			return area.right(), false
 		}
 	} else if plate != 0 {
 		d.plate(key("plate", b.job.Index, b.part), text.inset(-3, 0).within(area.inset(2, 2)), plate)
@@ -41,6 +42,21 @@ func (d *drawing) name(b block, area rect, ink, plate shape.Color, remarks ...st
 	d.label(labels, key("id", b.job.Index, b.part), text.x, area.middle(), b.job.ID, font)
 	if remark != "" {
 		d.label(labels, key(remark, b.job.Index, b.part), text.x+w+7, area.middle(), remark, plain)
+	}
+	return max(area.right(), text.right()), remark != ""
+}
+
+// aside writes a remark for which a box has no room on the first vacant place right of x.
+func (d *drawing) aside(b block, area rect, x float64, remark string) {
+	font := shape.Shape{Size: 12, Ink: d.theme.ink}
+	place := rect{x + 7, area.middle() - 6, textWidth(remark, font), 12}
+	for _, c := range d.covered {
+		if c.overlaps(place) {
+			place.x = c.right() + 7
+		}
+	}
+	if area.h >= 12 && d.vacant(place) {
+		d.label(labels, key(remark, b.job.Index, b.part), place.x, area.middle(), remark, font)
 	}
 }
 

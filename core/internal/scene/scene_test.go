@@ -129,6 +129,29 @@ func TestAnIdleNodeSaysThatItIsPromised(t *testing.T) {
 	assert.InDelta(t, s.Present(), keyed(t, s, "job", 1, 0).X, 1.5, "a plan is not drawn in the past")
 }
 
+func TestAPromiseIsNamedBesideABoxThatHasNoRoom(t *testing.T) {
+	w := newWorld(2)
+	job := promise(w, 0, 200, 0)
+	s := Draw(frameOf(w), hour)
+	box := keyed(t, s, "job", job.Index, 0)
+	assert.Greater(t, keyed(t, s, "promised", job.Index, 0).X, box.X+box.W)
+}
+
+func TestARoundedPlanSaysSo(t *testing.T) {
+	w := newWorld(2)
+	promise(w, 900, 3000, 0).Expected = 930
+	promise(w, 900, 3000, 1).Expected = 900
+	assert.Subset(t, texts(Draw(frameOf(w), hour)), []string{"planned for 00:15:30, rounded to 00:15", "planned"})
+}
+
+func TestTheLegendHasTheTieOnceThereIsAHetjob(t *testing.T) {
+	w := newWorld(2)
+	job := submit(w, 60)
+	assert.NotContains(t, texts(Draw(frameOf(w), hour)), "one hetjob")
+	job.Leader = job.Index
+	assert.Contains(t, texts(Draw(frameOf(w), hour)), "one hetjob")
+}
+
 func TestAHetjobSharesAColourAndIsTied(t *testing.T) {
 	w := newWorld(3)
 	a, b, other := promise(w, 0, 900, 2), promise(w, 900, 1800, 0), promise(w, 0, 900, 1)

@@ -51,4 +51,8 @@ addEventListener("message", ({ source, data }) => {
   wake(Infinity);
 });
 
-start("canvas", () => tell("failed")).then(() => tell("ready"), () => tell("failed"));
+start("canvas", () => tell("failed")).then(() => {
+  // Ebiten makes it black, which would show as a hairline wherever the canvas ends within a pixel.
+  document.body.style.background = "none";
+  tell("ready");
+}, () => tell("failed"));

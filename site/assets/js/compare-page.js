@@ -50,6 +50,7 @@ async function openLinked() {
 }
 
 function compare() {
+  for (const run of form.querySelectorAll("fieldset")) run.classList.toggle("left-out", run.querySelector("[name=third]:not(:checked)") !== null);
   const name = workloads.value ? "the scenario" : (own?.name ?? "");
   busy(form, run(name).catch((error) => comparison.notices.fail(error, name)));
 }
@@ -62,7 +63,7 @@ async function run(name) {
 }
 
 function variants() {
-  return [...form.querySelectorAll("fieldset")].filter((run) => !run.querySelector("[name=third]:not(:checked)")).map((run, i) => {
+  return [...form.querySelectorAll("fieldset:not(.left-out)")].map((run, i) => {
     /** @type {HTMLSelectElement} */
     const scheduler = find(run, "select");
     const [release, settings] = ["release", "set"].map((name) => /** @type {HTMLInputElement} */ (find(run, `[name=${name}]`)).value.trim());

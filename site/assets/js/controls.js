@@ -1,5 +1,5 @@
 // The caption, the buttons and the scrubber.
-import { find, make, setText } from "./dom.js";
+import { find, make, refill, setText } from "./dom.js";
 
 /** @import {Outline, Sight} from "./types.js" */
 /** @import {Viewer} from "./viewer.js" */
@@ -53,7 +53,7 @@ export class Controls {
     find(this.#root, ".controls").removeAttribute("disabled");
     this.#scrubber.max = String(end);
     this.#root.querySelectorAll(".scrubber > span").forEach((label, i) => setText(label, ends[i]));
-    find(this.#root, ".marks").replaceChildren(...marks.map((time) => {
+    refill(find(this.#root, ".marks"), marks.map((time) => {
       const mark = make("i");
       mark.style.left = `${(100 * time) / Math.max(end, 1)}%`;
       return mark;
@@ -73,7 +73,7 @@ export class Controls {
     setText(find(this.#root, ".place"), steps > 1 ? `${clock} · step ${step} of ${steps}` : clock);
     setText(find(this.#root, ".sentence"), sentence);
     const beads = steps > 1 ? Math.min(steps, maxBeads) : 0;
-    find(this.#root, ".beads").replaceChildren(...Array.from({ length: beads }, (_, i) => {
+    refill(find(this.#root, ".beads"), Array.from({ length: beads }, (_, i) => {
       return Object.assign(make("i"), { className: i * steps < step * beads ? "done" : "" });
     }));
     if (!this.#scrubbing) this.#scrubber.valueAsNumber = moment.time;

@@ -33,6 +33,21 @@ export function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
 
+/**
+ * Replaces only those children that differ, which spares the browser their style, layout and paint.
+ * One that is kept keeps its listeners, so nodes that are equal must also act alike.
+ * @param {Element} parent
+ * @param {Node[]} children
+ */
+export function refill(parent, children) {
+  while (parent.childNodes.length > children.length) parent.lastChild?.remove();
+  children.forEach((child, i) => {
+    const old = parent.childNodes[i];
+    if (!old) parent.append(child);
+    else if (!old.isEqualNode(child)) old.replaceWith(child);
+  });
+}
+
 /** @param {unknown} error */
 export function messageOf(error) {
   return error instanceof Error ? error.message : String(error);

@@ -1,5 +1,5 @@
 // The details under an explanation, and the list of idle nodes.
-import { find, make, setText } from "./dom.js";
+import { find, make, refill, setText } from "./dom.js";
 import { busy } from "./turns.js";
 
 /** @import {Engine} from "./engine.js" */
@@ -35,7 +35,7 @@ import { busy } from "./turns.js";
 export function showEvidence(root, { id, causes, line, idle_nodes: idle, story }) {
   /** @type {(section: string, list: string, children: Node[]) => void} */
   const fill = (section, list, children) => {
-    find(root, `${section} ${list}`).replaceChildren(...children);
+    refill(find(root, `${section} ${list}`), children);
     find(root, section).hidden = children.length === 0;
   };
   fill(".causes", "ul", causes.length > 1 ? causes.map((cause) => make("li", cause)) : []);
@@ -96,5 +96,5 @@ export function bindIdleNodes(details, viewer, engine) {
 export function showBeside(table, { snapshot }) {
   table.hidden = !snapshot;
   const rows = snapshot?.rows.map(([what, ...both]) => make("tr", make("th", what), ...both.map((text) => make("td", text))));
-  find(table, "tbody").replaceChildren(...(rows ?? []));
+  refill(find(table, "tbody"), (rows ?? []));
 }

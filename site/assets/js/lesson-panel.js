@@ -1,5 +1,5 @@
 // The words and controls of one step of a lesson. The engine has judged all that is shown here.
-import { find, make, setText } from "./dom.js";
+import { find, make, refill, setText } from "./dom.js";
 
 /** @import {Lesson} from "./lesson.js" */
 /** @import {Gaze} from "./types.js" */
@@ -43,6 +43,7 @@ export class LessonPanel {
     this.#showVerdict(leaf.question, guesses.get(leaf.step - 1));
     this.#showStages(leaf, seen);
     this.update(leaf);
+    find(root, "[name=continue]").removeAttribute("disabled");
     root.hidden = false;
     find(root, ".leaf").scrollTop = 0;
   }
@@ -53,14 +54,14 @@ export class LessonPanel {
    */
   update({ say, goal, then, won, solved, step, titles, answers }) {
     const root = this.#root;
-    find(root, ".say").replaceChildren(...say.map((text) => make("p", ...this.#spans(text))));
+    refill(find(root, ".say"), say.map((text) => make("p", ...this.#spans(text))));
     find(root, ".goal").hidden = goal.length === 0;
-    find(root, ".goal").replaceChildren(...goal.map((each) => {
+    refill(find(root, ".goal"), goal.map((each) => {
       return classed(make("li", classed(make("span", each.holds ? "Met: " : "Not met: "), "unseen"), ...this.#spans(each.say)), each.holds ? "met" : "");
     }));
     const remarks = then.filter((each) => each.holds).map((each) => make("p", ...this.#spans(each.say)));
     const praise = classed(make("div", make("b", "Solved."), ...(solved ?? []).map((text) => make("p", ...this.#spans(text)))), "solved");
-    find(root, ".then").replaceChildren(...remarks, ...(won ? [praise] : []));
+    refill(find(root, ".then"), won ? [...remarks, praise] : remarks);
 
     const [last, unfinished] = [step === titles.length - 1, answers.length > 0 || (goal.length > 0 && !won)];
     find(root, "button.onward").hidden = last;

@@ -54,7 +54,7 @@ export class Lesson {
    */
   open(source, { step = 0, turned = null } = {}, gaze = {}) {
     return this.#turns.take(() => {
-      this.#leave();
+      this.leaf = this.#shown = null; // the words stay until there are new ones
       this.#source = source;
       this.#guesses.clear();
       return this.#see({ step, turned }, gaze);

@@ -1,5 +1,5 @@
 // What a viewer has to say besides the run itself: errors, progress, what-ifs, notes and refusals.
-import { find, make, messageOf, setText } from "./dom.js";
+import { find, make, messageOf, refill, setText } from "./dom.js";
 import { Refusal } from "./engine.js";
 
 /** @import {Outline} from "./types.js" */
@@ -35,9 +35,10 @@ export class Notices {
    * @param {string} name of what is run
    */
   progress(share, cancel, name = "the scenario") {
-    setText(find(this.#progress, "span"), `Running ${name}`);
     this.#progress.hidden = share === null;
-    /** @type {HTMLProgressElement} */ (find(this.#progress, "progress")).value = share ?? 0;
+    if (share === null) return;
+    setText(find(this.#progress, "span"), `Running ${name}`);
+    /** @type {HTMLProgressElement} */ (find(this.#progress, "progress")).value = share;
     find(this.#progress, "button").onclick = cancel ?? null;
   }
 
@@ -48,9 +49,9 @@ export class Notices {
   open({ whatIfs, notes, refused }) {
     this.#alert.hidden = true;
     const others = [...notes, ...refused.map((each) => `At ${each.when}, “${each.do}” was refused: ${each.message}`)];
-    find(this.#root, ".what-ifs").replaceChildren(...whatIfs.map((text) => make("li", text)));
+    refill(find(this.#root, ".what-ifs"), whatIfs.map((text) => make("li", text)));
     find(this.#root, ".what-ifs").hidden = whatIfs.length === 0;
-    find(this.#root, ".notes ul").replaceChildren(...others.map((text) => make("li", text)));
+    refill(find(this.#root, ".notes ul"), others.map((text) => make("li", text)));
     find(this.#root, ".notes").hidden = others.length === 0;
   }
 }

@@ -14,7 +14,7 @@ export function bindPresenter(viewer) {
   const presenting = () => page.classList.contains("presenting");
 
   const fit = () => {
-    const lesson = document.querySelector("[data-lesson-next]")?.checkVisibility() ? 100 : 0;
+    const lesson = document.querySelector(".teaching") ? 100 : 0;
     const zoom = Math.max(Math.min(innerWidth / (stage.width + lesson), innerHeight / stage.height), 1);
     page.style.setProperty("--enlarge", String(zoom));
     viewer.layout = presenting() ? { height: Math.max(innerHeight / zoom - besideRows, 150) } : {};
@@ -54,7 +54,7 @@ export function bindPresenter(viewer) {
  * @param {boolean} back
  */
 function turn(viewer, back) {
-  const button = document.querySelector(back ? "[data-lesson-back]" : "[data-lesson-next]");
-  if (button instanceof HTMLElement && button.parentElement?.checkVisibility()) button.click();
+  const button = document.querySelector(`.teaching [name=${back ? "previous" : "continue"}]`);
+  if (button instanceof HTMLElement) button.click();
   else viewer.step({ back });
 }

@@ -97,6 +97,7 @@ function adopt({ title, hasLesson }, name, file, key = `title:${title || name}`)
 
 async function openBuiltIn() {
   const gaze = addressedGaze();
+  if (gaze.moment && !readPlace()) lesson.close(); // the page may have come with its first step
   const file = await fetchFile(main.dataset.scenario ?? "");
   const outline = await chooser.open("the scenario", file, gaze);
   if (!outline) return;

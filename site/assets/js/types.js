@@ -25,19 +25,9 @@
  * @property {{when: string, do: string, message: string}[]} refused
  */
 
-/**
- * @typedef {object} Row
- * @property {string} id
- * @property {string} color
- * @property {string} user
- * @property {string} state
- * @property {number} nodes
- * @property {string} limit
- * @property {string} start
- * @property {string} where
- * @property {string} reason
- * @property {boolean} current
- */
+/** @typedef {import("./job-table.js").Rows} Rows */
+/** @typedef {Rows & {title: string, columns: string[]}} Listing */
+/** @typedef {Pick<Sight, "queue" | "listings">} Tables */
 
 /**
  * @typedef {object} Sight
@@ -51,8 +41,8 @@
  * @property {string} description
  * @property {number} height
  * @property {string} svg
- * @property {{rows: Row[], first: number, passing: number, all: number, selected: number, beside: [string, string]}} queue
- * @property {import("./listings.js").Listing[] | null} listings
+ * @property {Rows & {all: number, beside: [string, string]}} queue
+ * @property {Listing[] | null} listings
  * @property {{id: string, color: string, facts: [string, string][]} | null} job
  * @property {number} dwell
  * @property {boolean} last

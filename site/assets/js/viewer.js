@@ -5,11 +5,11 @@ import { darkScheme, find } from "./dom.js";
 import { bindIdleNodes } from "./evidence.js";
 import { bindGestures } from "./gestures.js";
 import { bindKeys, pictureKeys } from "./keys.js";
+import { Ledger } from "./ledger.js";
 import { Notices } from "./notices.js";
 import { Opener } from "./opener.js";
 import { Picture } from "./picture.js";
 import { Player } from "./player.js";
-import { Queue } from "./queue.js";
 import { busy, Turns } from "./turns.js";
 import { Why } from "./why.js";
 
@@ -40,7 +40,7 @@ export class Viewer extends EventTarget {
   #area;
   #picture;
   #controls;
-  #queue;
+  #ledger;
   #hovered = "";
   #turns;
   /** of the picture that was last asked for */
@@ -59,7 +59,7 @@ export class Viewer extends EventTarget {
     this.#area = find(root, ".picture");
     this.#picture = new Picture(this.#area, () => this.show({}, 0));
     this.#controls = new Controls(root, this);
-    this.#queue = new Queue(find(root, ".ledger"), this);
+    this.#ledger = new Ledger(find(root, ".ledger"), this);
     this.#turns = new Turns(root, (error) => this.notices.fail(error));
     this.notices = new Notices(root);
     this.opener = new Opener(root, this, engine);
@@ -96,7 +96,7 @@ export class Viewer extends EventTarget {
     this.outline = outline;
     if (!outline) return this.#controls.close();
     this.#controls.open(outline);
-    this.#queue.open(outline);
+    this.#ledger.open(outline);
     await this.#change(gaze, 0);
     this.#picture.loadCanvas();
   }
@@ -227,7 +227,7 @@ export class Viewer extends EventTarget {
       height: Math.max(innerHeight - besideRows, 190),
       dark: darkScheme.matches,
       svg: this.#picture.needsSVG,
-      rows: this.#queue.window,
+      rows: this.#ledger.wanted,
       ...this.layout,
       ...args,
     }, file);
@@ -262,7 +262,7 @@ export class Viewer extends EventTarget {
     this.gaze = { ...this.gaze, moment: sight.moment, zoom: sight.zoom };
     this.#picture.show(sight, picture, op === "play" && !sight.dwell ? Math.min(ease, quickEase) : ease);
     this.#controls.show(sight);
-    this.#queue.show(sight, this.gaze.selected);
+    this.#ledger.show(sight, this.gaze.selected);
     this.dispatchEvent(new Event("sight"));
     return sight;
   }

@@ -13,6 +13,8 @@ const copiedFor = 2000; // milliseconds
 
 export class Why {
   #root;
+  /** the viewer's element */
+  #frame;
   #viewer;
   #engine;
   #remedies;
@@ -32,10 +34,11 @@ export class Why {
    */
   constructor(root, viewer, engine) {
     this.#root = root;
+    this.#frame = /** @type {HTMLElement} */ (root.parentElement);
     this.#viewer = viewer;
     this.#engine = engine;
     this.#remedies = new Remedies(find(root, ".remedies"), viewer, engine);
-    this.#cue = find(root.parentElement ?? document, ".to-why");
+    this.#cue = find(this.#frame, ".to-why");
     this.#cue.addEventListener("click", () => {
       root.scrollIntoView({ block: "nearest" });
       find(root, "h2").focus();
@@ -47,15 +50,15 @@ export class Why {
     find(root, "[name=stop]").addEventListener("click", () => {
       this.#search.abort();
       this.#setState("stopped");
-      find(root, "[name=again]").focus();
+      find(root, "[name=again]").focus({ preventScroll: true });
     });
   }
 
   /** There is no explanation while the run plays, nor on a page that has no room even for the queue. */
   #follow() {
     const { gaze, outline, player, sight } = this.#viewer;
-    const cramped = () => getComputedStyle(find(this.#root.parentElement ?? document, ".ledger")).display === "none";
-    const id = !gaze.selected || player.playing || cramped() ? "" : gaze.selected;
+    const cramped = this.#frame.closest(".pane, .embed, .presenting");
+    const id = !gaze.selected || player.playing || cramped ? "" : gaze.selected;
     const subject = [outline, id, id && gaze.moment.time];
     if (subject.every((each, i) => each === this.#subject[i])) return;
     if (id && sight?.job && sight.job.id !== id) return; // the pointer is on another job
@@ -67,6 +70,7 @@ export class Why {
 
   #hide() {
     this.#root.hidden = this.#cue.hidden = true;
+    this.#frame.classList.remove("explaining");
     delete this.#root.dataset.state;
   }
 
@@ -120,6 +124,7 @@ export class Why {
     const { id, state, verdict, reason_code: code } = explanation;
     const root = this.#root;
     root.hidden = false;
+    this.#frame.classList.add("explaining");
     root.dataset.verdict = state === "PENDING" ? verdict : "";
     setText(find(root, "h2"), state === "PENDING" ? `Why job ${id} waits` : `How job ${id} waited`);
     this.#cue.hidden = state !== "PENDING";

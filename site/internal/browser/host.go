@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"io"
 	"maps"
 	"net/http"
 	"net/http/httptest"
@@ -23,6 +24,7 @@ type Host struct {
 	files   site.Files
 	missing string
 	down    bool
+	others  map[string]string
 	asked   map[string]bool
 }
 
@@ -37,7 +39,7 @@ func Site(t testing.TB) site.Files {
 }
 
 func newHost(t testing.TB, missing string) *Host {
-	h := &Host{files: Site(t), missing: missing, asked: map[string]bool{}}
+	h := &Host{files: Site(t), missing: missing, others: map[string]string{}, asked: map[string]bool{}}
 	h.server = httptest.NewServer(http.StripPrefix(subPath, h))
 	hosts = append(hosts, h)
 	return h
@@ -60,6 +62,13 @@ func (h *Host) Serve(files site.Files) {
 	h.files, h.missing = files, ""
 }
 
+// Add has the host serve a page that is not of the site, and so is free of its policy.
+func (h *Host) Add(name, html string) {
+	h.mutex.Lock()
+	defer h.mutex.Unlock()
+	h.others[name] = html
+}
+
 // Asked is the addresses that have been requested, within the site.
 func (h *Host) Asked() []string {
 	h.mutex.Lock()
@@ -69,11 +78,15 @@ func (h *Host) Asked() []string {
 
 func (h *Host) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	h.mutex.Lock()
-	files, missing, down := h.files, h.missing, h.down
+	files, missing, down, other := h.files, h.missing, h.down, h.others[r.URL.Path]
 	h.asked[r.URL.Path] = true
 	h.mutex.Unlock()
 	if down {
 		panic(http.ErrAbortHandler)
+	}
+	if other != "" {
+		_, _ = io.WriteString(w, other) // the tab may have gone
+		return
 	}
 	if missing != "" && strings.HasSuffix(r.URL.Path, missing) {
 		files = nil

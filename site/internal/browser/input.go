@@ -62,6 +62,13 @@ func (tab *Tab) Click(selector string) {
 	tab.Settle()
 }
 
+// ClickAt clicks a point of the window.
+func (tab *Tab) ClickAt(x, y float64) {
+	tab.t.Helper()
+	tab.painted()
+	tab.Do(chromedp.MouseClickXY(x, y))
+}
+
 // Focus gives an element the focus, as soon as it can take it.
 func (tab *Tab) Focus(selector string) {
 	tab.t.Helper()

@@ -67,6 +67,7 @@ export class Handles {
     if (!this.#drag) {
       this.#grips = usable ? await this.#askGrips().catch(() => null) : null;
       const edges = (this.#grips?.grips ?? []).flatMap((grip) => ["limit", "width"].map((edge) => handle(grip, edge, this.#viewer.gaze.selected)));
+      this.#layer.classList.toggle("has-selected", edges.some((edge) => edge.matches(".selected")));
       if (!this.#drag) this.#layer.replaceChildren(this.#ghost, ...edges);
     }
     this.#tell();
