@@ -5,7 +5,6 @@ import (
 	"compress/gzip"
 	"testing"
 
-	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -47,7 +46,7 @@ func TestWhatIsDoneInOnePaneTheOthersFollow(t *testing.T) {
 	tab.Until(`document.querySelectorAll(".picture[data-renderer=canvas]").length === 3`)
 	tab.Settle()
 	b := tab.Bounds(".run-1 .picture")
-	tab.Do(chromedp.MouseClickXY(float64(b.Min.X+b.Dx()/10), float64(b.Min.Y+45)))
+	tab.ClickAt(float64(b.Min.X+b.Dx()/10), float64(b.Min.Y+45))
 	tab.Settle()
 	assert.Equal(t, "Job 1 starts at once, at 09:00.", tab.Text(".run-2 .fate"))
 

@@ -91,6 +91,18 @@ func TestALoneLineGetsItsReasonsPageAndMoreCanBeAdded(t *testing.T) {
 	assert.Contains(t, tab.Value("#paste"), "551902")
 }
 
+func TestAnEstimateAYearAheadIsCalledNoRealDate(t *testing.T) {
+	tab := browser.Open(t, "pending/", plain)
+	pasteText(tab, `PARTITION AVAIL TIMELIMIT NODES STATE NODELIST
+batch* up infinite 1 alloc n1
+JOBID PARTITION NAME USER ST TIME NODES NODELIST(REASON)
+2 batch b bob PD 0:00 1 (Resources)
+1 batch a ann R 5:00 1 n1
+`)
+	assert.NotEmpty(t, tab.Texts("tr[data-job='2'] td")[4])
+	assert.Contains(t, tab.Text(".queue .hint"), "a year ahead is no real date")
+}
+
 func TestAHistoryShowsSimulatedAgainstRealWaitsAndGoesOnToAComparison(t *testing.T) {
 	tab := browser.Open(t, "pending/", plain)
 	pasteText(tab, sample(t, "inputs/16-sacct-parsable/slurm.conf")+sample(t, "inputs/16-sacct-parsable/history.psv"))

@@ -97,7 +97,7 @@ func TestSelectsByMouseAndKeyboard(t *testing.T) {
 
 	tab.Do(chromedp.MouseEvent("mouseMoved", x, y))
 	tab.Wait("tr.selected[data-job='1'] [aria-pressed=false]")
-	tab.Do(chromedp.MouseClickXY(x, y))
+	tab.ClickAt(x, y)
 	tab.Wait("tr.selected[data-job='1'] [aria-pressed=true]")
 	tab.Settle()
 	assert.Greater(t, difference(before, tab.Pixels(".picture")), 0.002, "it is ringed in the picture")

@@ -47,7 +47,7 @@ func BenchmarkBusyDay(b *testing.B) {
 	})
 	measure("Explain", func(i int) func() {
 		s := jump(i)
-		id := s.Queue.Rows[9].ID
+		id := s.Queue.Rows[9].Cells[0]
 		return func() {
 			v.see("look", object{"selected": id})
 			require.Nil(b, v.ask("explain", object{"job": id, "time": s.Moment.Time}, "", nil))

@@ -13,8 +13,8 @@ import (
 
 func TestALongSearchAndALongTrialComeInPartsThatShowProgress(t *testing.T) {
 	v := visit(t, string(workload.Busy{Nodes: 8, Jobs: 60, Period: clock.Hour, Load: 30}.Scenario()))
-	waiting := slices.DeleteFunc(v.see("look", object{"moment": moment{Time: clock.Hour}}).Queue.Rows, func(r row) bool { return r.State != "PENDING" })
-	require.Nil(t, v.ask("explain", object{"job": waiting[len(waiting)-1].ID, "time": clock.Hour}, "", nil))
+	waiting := slices.DeleteFunc(v.see("look", object{"moment": moment{Time: clock.Hour}}).Queue.Rows, func(r row) bool { return !r.Waiting })
+	require.Nil(t, v.ask("explain", object{"job": waiting[len(waiting)-1].Cells[0], "time": clock.Hour}, "", nil))
 	rises := func(shares []float64) {
 		assert.IsNonDecreasing(t, shares)
 		assert.Positive(t, shares[0])

@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"cmp"
 	"slices"
 
 	"whywait/core/internal/sim"
@@ -30,7 +31,7 @@ func (d *drawing) legend(width float64) float64 {
 	d.box(ground, 0, obstacle, t.obstacle())
 	d.cross(0, obstacle)
 	if slices.ContainsFunc(d.world.Jobs, func(job *sim.Job) bool { return job.Leader != sim.NoJob }) {
-		r := entry("one hetjob")
+		r := entry(cmp.Or(fitting(width-x-26, t.small(), "one hetjob", "hetjob"), "one hetjob"))
 		left, right := rect{r.x - 1, r.y + 5, 9, 9}, rect{r.x + 13, r.y - 1, 9, 9}
 		d.tie(0, left, right, t.muted)
 		d.knot(0, left, t.muted)

@@ -37,9 +37,9 @@ function wake(frames) {
 }
 
 window.whywaitRest = () => {
-  framesLeft = 2; // an idle frame costs a millisecond
+  framesLeft = 0;
   const drawn = latest;
-  requestFrame(() => tell(drawn));
+  requestFrame(() => tell(drawn)); // a picture of a new height resizes the canvas only in the next frame
 };
 
 addEventListener("webglcontextlost", () => tell("lost"), { capture: true });
