@@ -150,7 +150,8 @@ func (r *Replay) hear(m Moment) {
 	h := hearing{time: m.Time, worlds: map[int]*World{AllSteps: s.World}}
 	near := func(int) bool { return len(h.steps)-nearby <= m.Step && m.Step <= len(h.steps)+nearby }
 	s.Attend(near, func(step Step) {
-		if near(step.Job) || step.Kind == CycleEnded { // a step from another second mostly lands on one of those
+		// Who steps in from another second mostly lands on a cycle's end, but a second may have thousands.
+		if near(step.Job) || (step.Kind == CycleEnded && len(h.worlds) < 3*nearby) {
 			h.worlds[len(h.steps)] = s.World.Clone()
 		}
 		h.steps = append(h.steps, step)
