@@ -18,7 +18,7 @@ type tableHeader struct {
 
 // Offsets within a function's record. Its lists of pcdata and of funcdata follow one another at the end.
 const (
-	name, pcSP, pcFile, pcLine, pcDataCount, unit, startLine, funcDataCount, lists = 4, 16, 20, 24, 28, 32, 36, 43, 44
+	name, pcSP, pcFile, pcLine, pcDataCount, unit, startLine, funcID, funcDataCount, lists = 4, 16, 20, 24, 28, 32, 36, 40, 43, 44
 
 	noFuncData = 1<<32 - 1
 )
@@ -32,7 +32,7 @@ var (
 
 var le = binary.LittleEndian
 
-// stripLines leaves a program's stack traces only the names of the functions, which the linker has no
+// stripLines leaves a program's stack traces only the names of its own functions, which the linker has no
 // flag for. The tables of a Go whose layout is unknown stay as they are.
 func stripLines(memory []byte) {
 	if bytes.Count(memory, []byte(tableMagic)) != 1 {
@@ -45,11 +45,10 @@ func stripLines(memory []byte) {
 		return
 	}
 	s := stripper{
-		names:    pool{old: table[h.Names:h.Files], first: firstName, moved: map[uint32]uint32{}},
-		pcTables: pool{old: table[h.PCTables:h.Funcs], first: firstPCTable, moved: map[uint32]uint32{0: 0}, kept: []byte{0}}, // 0 is none
+		names:    newPool(table[h.Names:h.Files]),
+		pcTables: newPool(table[h.PCTables:h.Funcs]),
 		needed:   map[uint32]bool{},
 	}
-	s.names.keep(make([]byte, 4)) // offset 0 reads as no name
 	end := 0
 	for i := range h.Count {
 		at := start + int(h.Funcs) + int(le.Uint32(table[h.Funcs+8*i+4:]))
@@ -66,7 +65,7 @@ func stripLines(memory []byte) {
 }
 
 type stripper struct {
-	names, pcTables pool
+	names, pcTables *pool
 	needed          map[uint32]bool // all the funcdata, by offset
 }
 
@@ -75,14 +74,14 @@ func (s *stripper) strip(record []byte) int {
 	for _, field := range []int{pcFile, pcLine, unit, startLine} {
 		le.PutUint32(record[field:], 0)
 	}
-	s.names.keep(record[name:])
-	s.pcTables.keep(record[pcSP:])
+	s.names.keep(record[name:], func(names []byte) []byte { return firstName(names, record[funcID] != 0) })
+	s.pcTables.keep(record[pcSP:], firstPCTable)
 	at := lists
 	for i := range int(le.Uint32(record[pcDataCount:])) {
 		if unneededPCData[i] {
 			le.PutUint32(record[at:], 0)
 		}
-		s.pcTables.keep(record[at:])
+		s.pcTables.keep(record[at:], firstPCTable)
 		at += 4
 	}
 	for i := range int(record[funcDataCount]) {
@@ -106,30 +105,40 @@ func (s *stripper) clearUnneeded(funcData []byte) {
 	}
 }
 
-// A pool holds items that records share, and refer to by offset.
+// A pool holds items that records share, and refer to by offset. Offset 0 is none.
 type pool struct {
 	old, kept []byte
-	first     func([]byte) []byte // what to keep of the item at the start
-	moved     map[uint32]uint32
+	offsets   map[string]uint32 // in kept
 }
 
-// keep carries over the item whose offset is in the field, and corrects the field.
-func (p *pool) keep(field []byte) {
-	from := le.Uint32(field)
-	if _, known := p.moved[from]; !known {
-		p.moved[from] = uint32(len(p.kept))
-		p.kept = append(p.kept, p.first(p.old[from:])...)
+func newPool(old []byte) *pool { return &pool{old, []byte{0}, map[string]uint32{}} }
+
+// keep carries over what first makes of the item whose offset is in the field, and corrects the field.
+func (p *pool) keep(field []byte, first func([]byte) []byte) {
+	if le.Uint32(field) == 0 {
+		return
 	}
-	le.PutUint32(field, p.moved[from])
+	item := first(p.old[le.Uint32(field):])
+	if p.offsets[string(item)] == 0 {
+		p.offsets[string(item)] = uint32(len(p.kept))
+		p.kept = append(p.kept, item...)
+	}
+	le.PutUint32(field, p.offsets[string(item)])
 }
 
-// firstName ends with a zero. It leaves out type arguments, as a stack trace does, and the package's folders.
-func firstName(data []byte) []byte {
-	whole := data[:bytes.IndexByte(data, 0)+1]
-	if open, end := bytes.IndexByte(whole, '['), bytes.LastIndexByte(whole, ']'); 0 <= open && open < end {
-		whole = slices.Concat(whole[:open+1], whole[end:])
+// firstName is a name without folders and type arguments, and the zero that ends it. Of a library's
+// function it is only the package, unless that is special: the runtime reads the names of those.
+func firstName(data []byte, special bool) []byte {
+	name := data[:bytes.IndexByte(data, 0)]
+	own := bytes.HasPrefix(name, []byte("whywait/")) || bytes.HasPrefix(name, []byte("main."))
+	if open, end := bytes.IndexByte(name, '['), bytes.LastIndexByte(name, ']'); 0 <= open && open < end {
+		name = slices.Concat(name[:open+1], name[end:])
 	}
-	return whole[bytes.LastIndexByte(whole, '/')+1:]
+	name = name[bytes.LastIndexByte(name, '/')+1:]
+	if !own && !special {
+		name = name[:bytes.IndexByte(name, '.')+1]
+	}
+	return slices.Concat(name, []byte{0})
 }
 
 // firstPCTable is one or more pairs of varints, and the zero that ends them.

@@ -24,7 +24,8 @@ func TestAProgramRunsWithoutItsLines(t *testing.T) {
 		node.Env = []string{} // Go has little room for it
 		said, err := node.CombinedOutput()
 		require.ErrorContains(t, err, "exit status 2")
-		assert.Contains(t, string(said), "1001000\nruntime error: index out of range [3] with length 0\npanic: ")
+		assert.Contains(t, string(said), "1001000\nruntime error: index out of range [3] with length 0\n")
+		assert.Contains(t, string(said), "value method main.value.get called using nil *value pointer\npanic: ")
 		assert.Contains(t, string(said), "\nmain.die(")
 		return string(said)
 	}

@@ -1,8 +1,11 @@
 // Deep does what makes the runtime read its table of functions: it moves a stack, collects garbage
-// from deep within it, recovers from a panic, and dies of another.
+// from deep within it, calls through reflection, recovers from panics, and dies of another.
 package main
 
-import "runtime"
+import (
+	"reflect"
+	"runtime"
+)
 
 func sum(n int, above *int) int {
 	own := new(n + *above)
@@ -13,16 +16,29 @@ func sum(n int, above *int) int {
 	return sum(n-1, own) + *own - *above
 }
 
-func survive(list []int) (cause any) {
-	defer func() { cause = recover() }()
-	return list[3]
+func survive(fail func()) {
+	defer func() { println(recover().(error).Error()) }()
+	fail()
 }
+
+type value struct{ n int }
+
+func (v value) get() int { return v.n }
+
+var (
+	none    []int
+	nowhere interface{ get() int } = (*value)(nil)
+)
 
 //go:noinline
 func die(list []int) { list[0]++ }
 
 func main() {
-	println(sum(1000, new(0)))
-	println(survive(nil).(error).Error())
+	reflect.MakeFunc(reflect.TypeFor[func(*int)](), func(args []reflect.Value) []reflect.Value {
+		println(sum(1000, args[0].Interface().(*int)))
+		return nil
+	}).Interface().(func(*int))(new(0))
+	survive(func() { none[3]++ })
+	survive(func() { nowhere.get() })
 	die(nil)
 }
