@@ -60,6 +60,7 @@ func TestLimitsHoldUnderACapOnMemoryAndTime(t *testing.T) {
 	}
 	partitions, largest := thousand("  PartitionName=p%d Nodes=ALL\n"), nodes("n[1-100000]")
 	arrays := fourNodes + "  MaxJobCount=99999999\n  MaxArraySize=999999\ntimeline: [{at: 0s, do: sbatch -a 1-100000, repeat: 50}]\n"
+	maintenance := "scontrol create reservation StartTime=now+3600 Duration=60 Nodes=ALL Users=root Flags=MAINT"
 	qsub := func(nodes string) string {
 		return "{scheduler: maui, nodes: n1, timeline: [{at: 0s, do: 'qsub -l nodes=" + nodes + "'}]}"
 	}
@@ -91,6 +92,9 @@ func TestLimitsHoldUnderACapOnMemoryAndTime(t *testing.T) {
 		{"required nodes", events(`{at: 0s, do: "sbatch -w n[1-999999999]"}`), "limit of 100000 nodes", exitDone},
 		{"excluded nodes", events(`{at: 0s, do: "sbatch -x n[1-999999999]"}`), "limit of 100000 nodes", exitDone},
 		{"reserved nodes", events(`{at: 0s, do: "scontrol create reservation Nodes=n[1-999999999]"}`), "limit of 100000 nodes", exitDone},
+		{"reservations", events("{at: 0s, repeat: 1001, do: " + maintenance + "}"), "limit of 1000 reservations", exitDone},
+		{"large reservations", largest + "timeline: [{at: 0s, repeat: 200, do: " + maintenance + "}]", "limit of 10000000 nodes", exitDone},
+		{"a large reservation for years", largest + `timeline: [{at: 0s, do: "` + maintenance + ` Flags=DAILY"}, {at: 3650d, do: sbatch -t 1}]`, "COMPLETED", exitDone},
 		{"drained nodes", events(`{at: 0s, do: "scontrol update NodeName=n[1-999999999] State=DRAIN"}`), "limit of 100000 nodes", exitDone},
 		{"a count for qsub", qsub("999999999"), "limit of 1048576", exitDone},
 		{"a host list for qsub", qsub("n[1-999999999]"), "no ranges of nodes", exitDone},

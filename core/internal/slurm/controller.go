@@ -42,6 +42,7 @@ type controller struct {
 	partitions   []*partition   // replaced, never changed
 	up, down     *bitset.BitSet // likewise; a node in neither is drained
 	reservations []reservation
+	booked       int // see maxBooked
 	use          *pick.Use
 	empty        *pick.Use
 	lighter      map[int]int    // see lighten; replaced, never changed

@@ -6,7 +6,6 @@ import (
 
 	"whywait/core/internal/sim"
 	"whywait/core/internal/slurm/cause"
-	"whywait/core/internal/slurm/pick"
 )
 
 // jobsNaming lists the running and pending jobs of a reservation.
@@ -33,7 +32,7 @@ func (c *controller) passTime() {
 		default:
 			step.Cause = cause.ReservationEnds
 		}
-		step.Nodes = pick.List(r.nodes)
+		step.Nodes = c.w.Reservations[r.shown].Nodes
 		if step.Cause == cause.ReservationEnds {
 			c.expire(r)
 		}
@@ -47,10 +46,11 @@ func (c *controller) passTime() {
 // expire moves a reservation on to its next occurrence, or else removes it and holds its waiting jobs.
 func (c *controller) expire(r *reservation) {
 	if r.recurs() {
+		nodes := c.w.Reservations[r.shown].Nodes
 		c.hide(r)
 		period := r.period(c.w.Calendar)
 		r.start, r.end, r.begun = r.start+period, r.end+period, false
-		c.show(r)
+		c.show(r, nodes)
 		return
 	}
 	for _, j := range c.jobsNaming(r) {
@@ -73,11 +73,11 @@ func (c *controller) removeReservation(r *reservation) {
 	c.reservations = slices.DeleteFunc(c.reservations, func(other reservation) bool { return other.name == name })
 }
 
-// show puts a reservation in the onlookers' world, from now on.
-func (c *controller) show(r *reservation) {
+// show puts a reservation in the onlookers' world, from now on. Its occurrences share one list of nodes.
+func (c *controller) show(r *reservation, nodes []int) {
 	r.shown = len(c.w.Reservations)
 	c.w.Reservations = append(c.w.Reservations, sim.Reservation{
-		Name: r.name, From: max(r.startAt(c.w.Now), c.w.Now), Until: r.endAt(c.w.Now), Nodes: pick.List(r.nodes),
+		Name: r.name, From: max(r.startAt(c.w.Now), c.w.Now), Until: r.endAt(c.w.Now), Nodes: nodes,
 	})
 }
 

@@ -20,6 +20,11 @@ var (
 	errNodesBusy         = errors.New("Requested nodes are busy")
 )
 
+const (
+	maxReservations = 1000
+	maxBooked       = 10_000_000 // a node counts each time that a reservation of it is made or changed
+)
+
 // booking is a reservation as a command describes it.
 type booking struct {
 	reservation
@@ -54,6 +59,9 @@ func (c *controller) setReservation(name string, settings pairs, create bool) er
 	if err := c.placeBooking(&b); err != nil {
 		return fmt.Errorf(failed, err)
 	}
+	if err := c.countBooking(&b, create); err != nil {
+		return fmt.Errorf(failed, err)
+	}
 	if b.has("TIME_FLOAT") {
 		b.start, b.end = b.start-c.w.Now, b.end-c.w.Now
 	}
@@ -62,7 +70,7 @@ func (c *controller) setReservation(name string, settings pairs, create bool) er
 	}
 	b.firstStart, b.begun, b.lastUsed = b.start, b.start <= c.w.Now, c.w.Now
 	c.reservations = append(c.reservations, b.reservation)
-	c.show(c.findReservation(b.name))
+	c.show(c.findReservation(b.name), pick.List(b.nodes))
 	for _, j := range slices.Clone(c.running) {
 		if j.reservation == b.name {
 			c.setRunningLimit(j, j.Limit)
@@ -70,6 +78,19 @@ func (c *controller) setReservation(name string, settings pairs, create bool) er
 	}
 	c.reconfigured()
 	return nil
+}
+
+// countBooking refuses a reservation that is over a limit.
+func (c *controller) countBooking(b *booking, create bool) error {
+	switch booked := c.booked + int(b.nodes.Count()); {
+	case create && len(c.reservations) == maxReservations:
+		return fmt.Errorf("it is over the limit of %d reservations at a time", maxReservations)
+	case booked > maxBooked:
+		return fmt.Errorf("the reservations are over the limit of %d nodes, added up", maxBooked)
+	default:
+		c.booked = booked
+		return nil
+	}
 }
 
 func (c *controller) readBooking(b *booking, pair conf.Pair) (err error) {
