@@ -128,8 +128,18 @@ func TestABusyClusterOpensAtItsLongestQueueWithItsPartitionsNamed(t *testing.T) 
 	}`))
 }
 
+// dragOn holds back each slice of a run a little longer than the last, so that no machine gets to the end of a long one.
+const dragOn = `{
+	const post = Worker.prototype.postMessage;
+	let [sent, slices] = [Promise.resolve(), 0];
+	Worker.prototype.postMessage = function (message) {
+		const millis = message.request.includes('"extend"') ? 10 * slices++ : 0;
+		sent = sent.then(() => new Promise((resolve) => setTimeout(resolve, millis))).then(() => post.call(this, message));
+	};
+}`
+
 func TestALongRunCanBeExploredWhileItGoesOn(t *testing.T) {
-	tab := browser.Open(t, basics, plain)
+	tab := browser.Open(t, basics, browser.Options{NoWebGL: true, Script: dragOn})
 	tab.Settle()
 	before := tab.Text(".place")
 	tab.Upload("endless.yaml", longQueue+`  - {at: 2d, do: "sbatch -t 5", repeat: 90000, every: 1m}`)

@@ -18,10 +18,12 @@ func atWork(t *testing.T, tab *browser.Tab) (stillThere func()) {
 	tab.Upload("mine.yaml", ownFile)
 	tab.Settle()
 	tab.Click("tr[data-job='1']")
+	tab.Wait(explained)
 	heading := tab.Text(".heading")
 	return func() {
 		t.Helper()
 		tab.Click("[name=fit]") // asks the engine for the same moment again
+		tab.Wait(explained)
 		assert.Equal(t, heading, tab.Text(".heading"))
 		assert.Equal(t, "<i>ann</i>", tab.Text("tr[data-job='1'] td"))
 		assert.Contains(t, tab.Text(".card:not([hidden]) h2"), "1")

@@ -43,6 +43,7 @@ export class Lesson {
     this.#panel = new LessonPanel(find(page, ".lesson"), this);
     this.#turns = new Turns(find(page, ".lesson"), (error) => {
       page.classList.remove("comparing"); // or the message would be hidden with the viewer
+      if (!this.leaf) this.#leave();
       viewer.notices.fail(error, `the lesson in ${this.#source.name}`);
     });
   }

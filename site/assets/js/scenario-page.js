@@ -13,6 +13,8 @@ import { Sharing } from "./sharing.js";
 import { busy } from "./turns.js";
 import { Viewer } from "./viewer.js";
 
+/** @import {Gaze, Outline} from "./types.js" */
+
 const firstLook = 1500; // milliseconds before the front page moves
 
 const main = find(document, "main");
@@ -79,14 +81,13 @@ function placeInLesson() {
   return readPlace() ?? (teaches && !readAddress().moment ? { step: 0, turned: null } : null);
 }
 
-/** @param {Partial<import("./types.js").Gaze>} gaze */
+/** @param {Partial<Gaze>} gaze */
 async function explore(gaze) {
-  await lesson.close();
-  await chooser.open(opened.name, opened.file, gaze);
+  await busy(main, started.then(() => lesson.close()).then(() => chooser.open(opened.name, opened.file, gaze)));
 }
 
 /**
- * @param {import("./types.js").Outline} outline
+ * @param {Outline} outline
  * @param {string} name
  * @param {Uint8Array} file
  */
@@ -103,7 +104,7 @@ async function openBuiltIn() {
   if (!outline) return;
   adopt(outline, "the scenario", file, main.dataset.name);
   const [place, moving] = [placeInLesson(), "autoplay" in main.dataset && !location.hash && !reducedMotion.matches];
-  if (place) await lesson.open(opened, place, moving ? { moment: outline.opening, selected: "" } : gaze);
+  await (place ? lesson.open(opened, place, moving ? { moment: outline.opening, selected: "" } : gaze) : lesson.close());
   if (moving) lesson.leadIn(firstLook);
 }
 
@@ -135,7 +136,7 @@ async function openOwn([own, ...others]) {
 }
 
 /**
- * @param {import("./types.js").Outline} outline
+ * @param {Outline} outline
  * @param {string} name for a scenario without a title
  */
 function showTitle({ title, summary }, name) {

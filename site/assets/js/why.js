@@ -74,7 +74,7 @@ export class Why {
     delete this.#root.dataset.state;
   }
 
-  /** Only once, since the explanation may be what ended the worker. */
+  /** Only once before it is whole, since the explanation may be what ended the worker. */
   #resume() {
     if (!["searching", "done"].includes(this.#root.dataset.state ?? "") || this.#resumed === this.#subject) return;
     this.#resumed = this.#subject;
@@ -104,6 +104,7 @@ export class Why {
       }
       this.#show(progress.explanation);
       this.#setState("done");
+      this.#resumed = [];
     } catch (error) {
       if (signal.aborted || outline !== this.#viewer.outline) return; // a new run ends the search in the engine first
       this.#setState("stopped");

@@ -7,6 +7,7 @@ package browser
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"os/exec"
 	"strings"
@@ -30,7 +31,7 @@ const (
 	patience = 2 * time.Minute // for any one action or wait, on a busy machine
 )
 
-// needless are features of Chromium that take a quarter of the tests' time, and do nothing for a page.
+// needless are features of Chromium that cost each tab time, and do nothing for a page.
 var needless = []string{
 	"Translate", "PaintHolding", "BackForwardCache", "SpareRendererForSitePerProcess",
 	"InitialWebUI", "WebUIReloadButton", "WebUIOmniboxPopup", "WebUIOmniboxAimPopup",
@@ -110,6 +111,7 @@ func Open(t testing.TB, address string, o Options) *Tab {
 
 	tab := &Tab{t: t, patience: max(patience, o.Patience), ctx: ctx, Host: host}
 	call(tab, page.BringToFront, cdp.Empty{})
+	call(tab, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true}) // the window's own comes when it likes
 	tab.watch(o.Missing != "" || o.Trouble)
 	tab.emulate(o)
 	tab.prepare(o.Script)
@@ -138,6 +140,7 @@ func (tab *Tab) prepare(script string) {
 func (tab *Tab) Become(o Options) {
 	tab.t.Helper()
 	tab.emulate(o)
+	tab.Until(fmt.Sprintf(`matchMedia("(max-width: 600px)").matches === %t`, o.Phone))
 	tab.painted()
 }
 
