@@ -5,7 +5,9 @@ import (
 	"compress/gzip"
 	"errors"
 	"maps"
+	"os"
 	"path"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -15,6 +17,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"whywait/site/internal/browser"
+	"whywait/site/internal/wasm"
 )
 
 const aLesson = "lessons/hetjob-five-nodes/"
@@ -54,6 +57,9 @@ func TestALessonDownloadsUnderFiveMegabytes(t *testing.T) {
 }
 
 func TestTheEngineIsWithinItsSize(t *testing.T) {
+	if !strings.HasPrefix(runtime.Version(), wasm.KnownGo) && os.Getenv("CI") != "true" {
+		t.Skip("this Go's programs keep their lines")
+	}
 	names := slices.Collect(maps.Keys(browser.Site(t)))
 	engine := slices.IndexFunc(names, func(name string) bool { return path.Base(name) == "engine.wasm.gz" })
 	assert.LessOrEqual(t, gzipped(t, names[engine]), 2_200_000)

@@ -7,8 +7,11 @@ import (
 	"slices"
 )
 
-// The layout of Go's table of functions, as the runtime's pcHeader and _func declare it. Go changes
-// the magic number when it changes the layout.
+// KnownGo begins the versions of Go whose lines are stripped. Another's programs stay whole, and larger.
+// Before raising it, compare this file with that runtime's pcHeader and _func, and run the tests.
+const KnownGo = "go1.26."
+
+// The layout of Go's table of functions.
 const tableMagic = "\xf1\xff\xff\xff\x00\x00\x01\x08"
 
 type tableHeader struct {
@@ -32,8 +35,7 @@ var (
 
 var le = binary.LittleEndian
 
-// stripLines leaves a program's stack traces only the names of its own functions, which the linker has no
-// flag for. The tables of a Go whose layout is unknown stay as they are.
+// stripLines leaves a program's stack traces only the names of its own functions, which the linker has no flag for.
 func stripLines(memory []byte) {
 	if bytes.Count(memory, []byte(tableMagic)) != 1 {
 		return

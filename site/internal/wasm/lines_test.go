@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -15,6 +16,9 @@ func TestAProgramRunsWithoutItsLines(t *testing.T) {
 	if _, err := exec.LookPath("node"); err != nil {
 		require.NotEqual(t, "true", os.Getenv("CI"), "node is not on PATH")
 		t.Skip("node is not on PATH")
+	}
+	if !strings.HasPrefix(runtime.Version(), KnownGo) && os.Getenv("CI") != "true" {
+		t.Skip("this Go's programs keep their lines")
 	}
 	root, err := exec.Command("go", "env", "GOROOT").Output()
 	require.NoError(t, err)

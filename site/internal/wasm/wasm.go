@@ -33,7 +33,7 @@ func Shrink(module []byte) ([]byte, error) {
 			return nil, errForm
 		case dataSection:
 			var err error
-			if content, err = join(content); err != nil {
+			if content, err = join(content, builtByKnownGo(module)); err != nil {
 				return nil, err
 			}
 		}
@@ -42,7 +42,13 @@ func Shrink(module []byte) ([]byte, error) {
 	return out, r.err
 }
 
-func join(section []byte) ([]byte, error) {
+// builtByKnownGo reads the section in which the linker names its version, after the name and a length.
+func builtByKnownGo(module []byte) bool {
+	_, rest, _ := bytes.Cut(module, []byte("\x08language\x01\x02Go"))
+	return len(rest) > 0 && bytes.HasPrefix(rest[1:], []byte(KnownGo))
+}
+
+func join(section []byte, strip bool) ([]byte, error) {
 	r := &reader{rest: section}
 	var memory []byte // from address 0, as a new memory is all zeros
 	for count := r.number(); count > 0 && r.err == nil; count-- {
@@ -53,7 +59,9 @@ func join(section []byte) ([]byte, error) {
 		memory = append(memory, make([]byte, max(address+len(data)-len(memory), 0))...)
 		copy(memory[address:], data)
 	}
-	stripLines(memory)
+	if strip {
+		stripLines(memory)
+	}
 	return appendSized([]byte("\x01"+segmentStart+"\x00"+segmentAt), memory), r.err
 }
 
