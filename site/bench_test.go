@@ -32,8 +32,9 @@ func jumpTo(second int) string {
 	return fmt.Sprintf(`Object.assign(document.querySelector("[name=time]"), { value: %d }).dispatchEvent(new Event("input"))`, second)
 }
 
-// watchCanvas counts the frames in which the canvas draws, and notes when the browser had finished the
-// last: a task that is posted during a frame runs after the page's style, layout and paint.
+// watchCanvas counts the frames in which the canvas draws, and notes two times of the last: when all its
+// drawing had been issued, and when the browser had finished the frame. With no GPU, the page waits
+// between the two for the software that stands in for one.
 const watchCanvas = `if (window !== top) {
 	const draw = WebGL2RenderingContext.prototype.drawElements, { port1, port2 } = new MessageChannel();
 	port2.onmessage = () => (top.drawnAt = top.performance.now());
@@ -41,6 +42,7 @@ const watchCanvas = `if (window !== top) {
 	WebGL2RenderingContext.prototype.drawElements = function (...args) {
 		if (counted !== document.timeline.currentTime) {
 			top.framesDrawn = (top.framesDrawn ?? 0) + 1;
+			queueMicrotask(() => (top.issuedAt = top.performance.now()));
 			port1.postMessage(0);
 		}
 		counted = document.timeline.currentTime;
@@ -51,20 +53,20 @@ const watchCanvas = `if (window !== top) {
 // cost is what an input takes.
 type cost struct {
 	browser.CPUTime               // until the page is at rest
-	latency         time.Duration // by the page's clock, until the canvas has drawn its last frame
+	issued, drawn   time.Duration // by the page's clock, as watchCanvas has them
 }
 
 // act runs a script that stands for an input, in a tab that has watchCanvas.
 func act(tab *browser.Tab, script, until string) cost {
 	before := tab.CPU()
-	millis := browser.Eval[float64](tab, `(async () => {
+	nanos := browser.Eval[[2]time.Duration](tab, `(async () => {
 		const began = performance.now();
 		%s;
 		await %s(%q);
-		return drawnAt - began;
+		return [issuedAt, drawnAt].map((at) => Math.round(1e6 * (at - began)));
 	})()`, script, settled, until)
 	after := tab.CPU()
-	return cost{browser.CPUTime{Tab: after.Tab - before.Tab, Thread: after.Thread - before.Thread}, time.Duration(millis * float64(time.Millisecond))}
+	return cost{browser.CPUTime{Tab: after.Tab - before.Tab, Thread: after.Thread - before.Thread}, nanos[0], nanos[1]}
 }
 
 // skipRemedies cancels each search as soon as the causes show.
@@ -73,20 +75,22 @@ func skipRemedies(tab *browser.Tab) {
 		click(".why [name=stop]"))
 }
 
-// measure reports the mean and the worst CPU time, and the median and the worst latency.
+// measure reports the mean and the worst CPU time, and the latencies.
 func measure(b *testing.B, once func(i int) cost) {
 	var sum, thread, worst time.Duration
-	var latencies []time.Duration
+	var issued, drawn []time.Duration
 	for i := 0; b.Loop(); i++ {
 		took := once(i)
-		require.Positive(b, took.latency, "the canvas drew nothing")
-		sum, thread, worst, latencies = sum+took.Tab, thread+took.Thread, max(worst, took.Tab), append(latencies, took.latency)
+		require.Positive(b, took.drawn, "the canvas drew nothing")
+		sum, thread, worst = sum+took.Tab, thread+took.Thread, max(worst, took.Tab)
+		issued, drawn = append(issued, took.issued), append(drawn, took.drawn)
 	}
-	slices.Sort(latencies)
+	slices.Sort(issued)
+	slices.Sort(drawn)
 	n := time.Duration(b.N)
 	for unit, took := range map[string]time.Duration{
 		"cpu-ms/op": sum / n, "thread-cpu-ms/op": thread / n, "worst-cpu-ms": worst,
-		"median-latency-ms": latencies[b.N/2], "worst-latency-ms": latencies[b.N-1],
+		"median-issued-ms": issued[b.N/2], "median-drawn-ms": drawn[b.N/2], "worst-drawn-ms": drawn[b.N-1],
 	} {
 		b.ReportMetric(1000*took.Seconds(), unit)
 	}
