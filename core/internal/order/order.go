@@ -7,9 +7,11 @@ import (
 	"sort"
 )
 
-// Stable is slices.SortStableFunc.
+// Stable is slices.SortStableFunc. It is quick only on what is in order already.
 func Stable[E any](s []E, compare func(a, b E) int) {
-	sort.SliceStable(s, func(i, j int) bool { return compare(s[i], s[j]) < 0 })
+	if !slices.IsSortedFunc(s, compare) {
+		sort.SliceStable(s, func(i, j int) bool { return compare(s[i], s[j]) < 0 })
+	}
 }
 
 // Sorted is a sorted copy.

@@ -28,6 +28,9 @@ func takeNodes(free []int, nodes []cluster.Node, procs int, fromLast bool) []clu
 			}
 		}
 	}
+	if fromLast {
+		slices.Reverse(shares)
+	}
 	order.Stable(shares, func(a, b cluster.Share) int { return a.Node - b.Node })
 	return shares
 }
