@@ -12,7 +12,7 @@ import (
 // mayLeap says that nothing comes of such a trial but the next.
 func (t *trial) mayLeap() bool {
 	j := t.job
-	return t.shortcuts && !t.w.Recording() && t.config.Preempt.Type == "" && !t.leavesWeight(t.ask) &&
+	return t.outlook != nil && !t.w.Recording() && t.config.Preempt.Type == "" && !t.leavesWeight(t.ask) &&
 		!j.hetjob() && j.request.TimeMin == 0 && len(j.request.Licenses) == 0 && t.reservation == "" &&
 		(t.estimatesFromTrial() || (!t.release.ClashFirst && t.barredFromReserving() == ""))
 }
@@ -38,25 +38,26 @@ func (t *trial) leap() {
 	}
 }
 
-// lastLacking is the last of some slots from which on the job has too few nodes, or -1. Running jobs
-// count only once the job has had an estimate, since the first counts against bf_max_job_test.
+// lastLacking is the last of some slots from which on the job has too few nodes, or -1.
 func (t *trial) lastLacking(slots []slot) int {
-	copy(t.scratch.ready.Words(), t.scratch.candidates.Words())
-	nodes, least, dues, gone := t.scratch.ready.Words(), t.ask.shape.MinNodes, t.scratch.dues, 0
-	if t.outlook != nil {
-		t.scratch.ready.InPlaceIntersection(t.ask.nodes)
-		least = t.ask.fewest
-		gone, _ = slices.BinarySearch(dues, slots[len(slots)-1].end+1)
-	}
-	for i := len(slots) - 1; i >= 0; i-- {
-		ready := slots[i].free
-		if t.outlook != nil {
-			for gone > 0 && dues[gone-1] > slots[i].end {
-				gone--
-			}
-			ready = t.outlook.AtMost(gone)
+	nodes, dues := t.scratch.ready.Words(), t.scratch.dues
+	if t.promisesOnly {
+		copy(nodes, t.scratch.candidates.Words())
+		i := len(slots) - 1
+		for i >= 0 && keep(nodes, slots[i].free, nodes, t.ask.shape.MinNodes) {
+			i--
 		}
-		if !keep(nodes, slots[i].free, ready, least) {
+		return i
+	}
+	for k, word := range t.scratch.candidates.Words() {
+		nodes[k] = word & t.ask.nodes.Words()[k]
+	}
+	gone, _ := slices.BinarySearch(dues, slots[len(slots)-1].end+1)
+	for i := len(slots) - 1; i >= 0; i-- {
+		for gone > 0 && dues[gone-1] > slots[i].end {
+			gone--
+		}
+		if !keep(nodes, slots[i].free, t.outlook.AtMost(gone), t.ask.fewest) {
 			return i
 		}
 	}

@@ -30,7 +30,9 @@ type trial struct {
 
 	at, next   clock.Time // this trial time, and the next or Never
 	candidates *bitset.BitSet
-	outlook    *pick.Outlook
+
+	outlook      *pick.Outlook // a shortcut, or nil
+	promisesOnly bool          // a leap passes only the trials that have too few candidates
 }
 
 // A trial jumps past this many whole-machine reservations at most.
@@ -38,23 +40,36 @@ const maxJumps = 10
 
 func (b *cycle) examine(e entry, shown *job) outcome {
 	length := b.planLength(e.job, e.ask)
-	t := trial{cycle: b, entry: e, shown: shown, length: length, ownLength: length, floor: b.firstTrial(e.job)}
+	t := trial{cycle: b, entry: e, shown: shown, length: length, ownLength: length, outlook: b.outlookFor(e.ask), floor: b.firstTrial(e.job)}
 	b.work()
 	b.record(sim.Step{Kind: sim.Examined, Job: e.job.Index, At: t.floor, Until: t.floor + length})
-	mayLeap := t.mayLeap()
-	for t.at = t.floor; t.at != clock.Never; t.at = t.next {
-		if mayLeap {
-			t.leap()
-		}
-		if result := t.try(); result != tryAgain {
-			return result
-		}
+	result := t.tryInTurn()
+	if result == tryAgain && !t.counted && t.mayLeap() {
+		// A trial that was left out for running jobs alone would have counted against bf_max_job_test.
+		t.promisesOnly = true
+		result = t.tryInTurn()
+	}
+	if result != tryAgain {
+		return result
 	}
 	if b.release.PlaceholderStart {
 		shown.Expected = min(shown.Expected, b.began+b.params.Window)
 		b.marks.add(b.w.Now)
 	}
 	return b.passOver(e, sim.Step{Cause: cause.GivenUp, At: shown.Expected})
+}
+
+func (t *trial) tryInTurn() outcome {
+	leaping := t.mayLeap()
+	for t.at = t.floor; t.at != clock.Never; t.at = t.next {
+		if leaping {
+			t.leap()
+		}
+		if result := t.try(); result != tryAgain {
+			return result
+		}
+	}
+	return tryAgain
 }
 
 func (t *trial) try() outcome {
@@ -69,7 +84,7 @@ func (t *trial) try() outcome {
 		return t.reject(t.next)
 	}
 	if !t.counted {
-		t.counted, t.outlook = true, t.outlookFor(t.ask)
+		t.counted, t.promisesOnly = true, false
 		t.tested++
 	}
 	t.candidates.InPlaceIntersection(t.ask.nodes)
