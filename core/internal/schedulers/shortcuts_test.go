@@ -73,6 +73,28 @@ func TestShortcutsChangeNothing(t *testing.T) {
 	againstPlain(t, false, func(w *sim.World) string { return fmt.Sprint(seen(w), w.Plans) })
 }
 
+// Job 6 has enough unpromised nodes only at its first trial, and those are busy. It is the last that backfill tests.
+func TestATrialThatIsLeftOutStillCounts(t *testing.T) {
+	const text = `config: |
+  SchedulerParameters=bf_window=60,bf_max_job_test=4,bf_node_space_size=99
+  NodeName=n[1-4]
+  PartitionName=batch Nodes=ALL Default=YES OverSubscribe=EXCLUSIVE
+timeline:
+- {at: 0s, do: sbatch -N2 -t 25}
+- {at: 0s, do: sbatch -N2 -t 3}
+- {at: 0s, do: sbatch -w n3 -t 17}
+- {at: 0s, do: sbatch -w n4 -t 999}
+- {at: 0s, do: "sbatch -w n[1-2] -t 999"}
+- {at: 0s, do: sbatch -N2 -t 10}
+- {at: 0s, do: sbatch -t 5}`
+	quick, plain := begin(t, text), begin(t, text)
+	slurm.WithoutShortcuts(plain.Scheduler)
+	quick.RunTo(clock.Minute)
+	plain.RunTo(clock.Minute)
+	require.Equal(t, clock.Never, plain.World.Jobs[6].Expected)
+	require.Equal(t, seen(plain.World), seen(quick.World))
+}
+
 func TestHurryChangesNothingButPlans(t *testing.T) {
 	againstPlain(t, true, func(w *sim.World) string {
 		w = w.Clone()
