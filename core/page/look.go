@@ -156,7 +156,9 @@ func (r *run) caption(frame sim.Frame, last bool, g gaze) (heading, sentence str
 		states[job.State]++
 	}
 	heading = "Time passes"
-	if last {
+	if last && r.growing {
+		heading = "The run so far"
+	} else if last {
 		heading = "The end of the run"
 	}
 	return heading, fmt.Sprintf("%s running, and %s waiting.", jobsAre(states[sim.Running], "No job is"), jobsAre(states[sim.Pending], "none is"))

@@ -16,6 +16,7 @@ type run struct {
 	replay  *sim.Replay
 	framing scene.Framing
 	end     clock.Time
+	growing bool      // end is only as far as the run has come
 	recent  sim.Frame // hovering and zooming ask for the same one again
 	drawn   drawn
 	explaining
@@ -92,6 +93,7 @@ func extend(c *call, args extendArgs) (progress, error) {
 	if r.end = r.replay.Final().Now; whole {
 		r.end = max(r.end, r.file.Now)
 	}
+	r.growing = !whole
 	r.framing = scene.Fit(r.replay, min(r.file.Now, r.end))
 	if !whole {
 		return progress{Share: r.replay.Share(), SoFar: r.outline()}, nil

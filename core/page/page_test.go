@@ -147,6 +147,20 @@ func TestALongRunReportsProgressAndLeavesTheOldOneOpen(t *testing.T) {
 	assert.Equal(t, before, v.see("look", nil))
 }
 
+func TestARunHasNoEndUntilItIsWhole(t *testing.T) {
+	v := &visitor{TB: t}
+	var p progress
+	require.Nil(t, v.ask("open", nil, oneNode+`timeline: [{at: 0s, do: "sbatch -t 1", repeat: 2000, every: 2m}]`, &p))
+	require.Nil(t, v.ask("extend", object{"soFar": true}, "", &p))
+	require.NotNil(t, p.SoFar)
+	assert.Equal(t, "The run so far", v.see("look", object{"early": true, "moment": moment{Time: p.SoFar.End}}).Heading)
+
+	for p.Outline == nil {
+		require.Nil(t, v.ask("extend", nil, "", &p))
+	}
+	assert.Equal(t, "The end of the run", v.see("look", object{"moment": moment{Time: p.Outline.End}}).Heading)
+}
+
 func TestABadRequestIsAnError(t *testing.T) {
 	v := visit(t, "backfill-basics")
 	assert.Equal(t, `unknown request "dance"`, v.ask("dance", nil, "", nil).Cause)
