@@ -23,6 +23,9 @@ var commands = map[string]func(*Scheduler, *scenario.Event) error{
 }
 
 func unknownCommand(name string) error {
+	if slices.Contains([]string{"sbatch", "scontrol", "sacctmgr"}, name) {
+		return fmt.Errorf("%s is not a command of Maui, which takes qsub. A scenario written for Slurm runs under Slurm, FCFS, EASY or conservative", name)
+	}
 	return fmt.Errorf("%s is not a command of Maui or Torque that is modelled: %s", name, text.Hint(name, slices.Sorted(maps.Keys(commands))))
 }
 

@@ -223,7 +223,7 @@ func TestRefusals(t *testing.T) {
 		assert.Contains(t, w.Refused[0].Message, message)
 	}
 	_, err := site{nodes: twoNodes, timeline: []string{"0 u sbatch -N1"}}.load()
-	assert.ErrorContains(t, err, "line 1: sbatch is not a command of Maui")
+	assert.ErrorContains(t, err, "line 1: sbatch is not a command of Maui, which takes qsub")
 }
 
 func FuzzConfigAndCommands(f *testing.F) {
