@@ -57,18 +57,12 @@ func Scenario(data []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := opens(anonymous); err != nil && opens(data) == nil {
-		return nil, fmt.Errorf("the scenario cannot be anonymized, since it would then be refused (%w)", err)
+	if _, after := schedulers.Open(anonymous); after != nil {
+		if _, before := schedulers.Open(data); before == nil {
+			return nil, fmt.Errorf("the scenario cannot be anonymized, since it would then be refused (%w)", after)
+		}
 	}
 	return anonymous, nil
-}
-
-func opens(data []byte) error {
-	file, err := scenario.Parse(data)
-	if err == nil {
-		_, err = schedulers.Start(file)
-	}
-	return err
 }
 
 func (m *masks) walk(n *yaml.Node, key string, write bool) {

@@ -4,9 +4,7 @@ import (
 	"errors"
 	"slices"
 
-	"whywait/core/internal/scenario"
 	"whywait/core/internal/schedulers"
-	"whywait/core/internal/sim"
 	"whywait/core/internal/text"
 )
 
@@ -19,7 +17,7 @@ func (p *paste) prove(d *draft) error {
 	var dropped []*fault
 	for {
 		source, origins := d.write(nil)
-		run, err := open(source)
+		run, err := schedulers.Open([]byte(source))
 		if err == nil {
 			p.setbacks = append(p.setbacks, dropped...)
 			p.noteMaui(d, run.World)
@@ -35,14 +33,6 @@ func (p *paste) prove(d *draft) error {
 			return dropped[0]
 		}
 	}
-}
-
-func open(source string) (*sim.Sim, error) {
-	file, err := scenario.Parse([]byte(source))
-	if err != nil {
-		return nil, err
-	}
-	return schedulers.Start(file)
 }
 
 // drop takes out the job that came from there, and says whether any is left.

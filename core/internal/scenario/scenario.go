@@ -48,6 +48,9 @@ type Event struct {
 	Trace  *TraceJob // nil unless the event stands for a record of a trace
 }
 
+// SlurmCommands are the programs that a timeline for Slurm may run.
+var SlurmCommands = []string{"sbatch", "srun", "salloc", "scancel", "scontrol", "sacctmgr"}
+
 // TraceJob is what a trace's job asks for, to the second. Its event's command says the same in Slurm's words.
 type TraceJob struct {
 	Procs int

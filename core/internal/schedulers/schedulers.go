@@ -21,6 +21,15 @@ var byName = map[string]func(*scenario.Scenario, *sim.World) (sim.Scheduler, err
 	"conservative": textbook.New,
 }
 
+// Open reads a scenario file, and starts it.
+func Open(data []byte) (*sim.Sim, error) {
+	file, err := scenario.Parse(data)
+	if err != nil {
+		return nil, err
+	}
+	return Start(file)
+}
+
 // Start is a run of the scenario in which nothing has happened yet.
 func Start(s *scenario.Scenario) (*sim.Sim, error) {
 	build, ok := byName[s.Scheduler]

@@ -32,7 +32,7 @@ type site struct {
 	keptIDs   map[int]bool // the job numbers that events ask for
 	cpus      int
 	mostCPUs  int  // of a node
-	shortcuts bool // quiet cycles are left out, and estimates use outlooks
+	shortcuts bool // see WithoutShortcuts
 }
 
 type controller struct {
@@ -123,9 +123,6 @@ func WithoutShortcuts(s sim.Scheduler) {
 	}
 }
 
-// commands are the programs that a timeline may run.
-var commands = []string{"sbatch", "srun", "salloc", "scancel", "scontrol", "sacctmgr"}
-
 // check finds the faults of a scenario that are not Slurm's to refuse.
 func (c *controller) check(s *scenario.Scenario) error {
 	for _, maui := range []scenario.Source{s.Nodes, s.Queues} {
@@ -142,8 +139,8 @@ func (c *controller) check(s *scenario.Scenario) error {
 	}
 	for i := range s.Timeline {
 		event := &s.Timeline[i]
-		if !slices.Contains(commands, event.Args[0]) {
-			return text.Errorf(event.Line, "%q is not a command that changes Slurm's queue: %s", event.Args[0], text.Hint(event.Args[0], commands))
+		if !slices.Contains(scenario.SlurmCommands, event.Args[0]) {
+			return text.Errorf(event.Line, "%q is not a command that changes Slurm's queue: %s", event.Args[0], text.Hint(event.Args[0], scenario.SlurmCommands))
 		}
 		if err := c.checkSubmission(event, ids); err != nil {
 			return text.Errorf(event.Line, "%v", err)

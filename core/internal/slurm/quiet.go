@@ -47,6 +47,9 @@ func (c *controller) quietUntil(before watch, own *marks, due clock.Time) clock.
 	if c.noticeReasons(before); !c.shortcuts || c.version != before.version {
 		return now
 	}
+	if len(c.pending) == 0 {
+		return clock.Never
+	}
 	var all marks
 	if own != nil {
 		all = *own
@@ -56,7 +59,7 @@ func (c *controller) quietUntil(before watch, own *marks, due clock.Time) clock.
 	}
 	for i := range c.reservations {
 		r := &c.reservations[i]
-		if r.has("TIME_FLOAT") && len(c.pending) > 0 {
+		if r.has("TIME_FLOAT") {
 			return now
 		}
 		all.add(r.start, r.end)
@@ -80,10 +83,7 @@ func (c *controller) quietUntil(before watch, own *marks, due clock.Time) clock.
 			until = min(until, crossing(span(a.limit), 1), crossing(c.fullLength(a), 1), crossing(c.planLength(j, a), 1))
 		}
 	}
-	switch {
-	case len(c.pending) == 0:
-		return clock.Never
-	case until <= due:
+	if until <= due {
 		return until
 	}
 	return min(until, c.nextAlarm())

@@ -143,8 +143,8 @@ func (t *table) gains(nodes *bitset.BitSet, slot int) bool {
 // narrow takes from nodes those promised in any of the slots, and says whether so many are left. If
 // not, it may stop early.
 func narrow(nodes *bitset.BitSet, slots []slot, least int) bool {
-	for last := len(slots) - 1; len(slots) > 0; slots, last = slots[1:max(last, 1)], last-2 {
-		if !keep(nodes.Words(), slots[0].free, slots[last].free, least) { // slots far apart differ most
+	for first, last := 0, len(slots)-1; first <= last; first, last = first+1, last-1 {
+		if !keep(nodes.Words(), slots[first].free, slots[last].free, least) { // slots far apart differ most
 			return false
 		}
 	}
@@ -160,10 +160,9 @@ func keep(nodes, a, b []uint64, least int) bool {
 		word := nodes[k] & a[k] & b[k]
 		nodes[k], some = word, some|word
 	}
-	if least -= bits.OnesCount64(some); some == 0 || least <= 0 {
-		return least <= 0
+	if enough := bits.OnesCount64(some) >= least; enough || some == 0 {
+		return enough // which mostly spares counting them
 	}
-	least += bits.OnesCount64(some)
 	for _, word := range nodes {
 		least -= bits.OnesCount64(word)
 	}

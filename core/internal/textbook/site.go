@@ -28,7 +28,7 @@ type site struct {
 
 func readSite(file *scenario.Scenario, w *sim.World) (*site, error) {
 	s := &site{name: file.Scheduler, takenIDs: map[int]bool{}}
-	read, known := s.readSlurm, []string{"sbatch", "srun", "salloc", "scancel", "scontrol", "sacctmgr"}
+	read, known := s.readSlurm, scenario.SlurmCommands
 	if file.Nodes.Text != "" {
 		read, known = s.readTorque, []string{"qsub", "qdel", "qalter", "qmove", "qrls", "releasehold", "setres", "releaseres", "setspri", "pbsnodes"}
 	}

@@ -96,5 +96,5 @@ export function bindIdleNodes(details, viewer, engine) {
 export function showBeside(table, { snapshot }) {
   table.hidden = !snapshot;
   const rows = snapshot?.rows.map(([what, ...both]) => make("tr", make("th", what), ...both.map((text) => make("td", text))));
-  refill(find(table, "tbody"), (rows ?? []));
+  refill(find(table, "tbody"), rows ?? []);
 }

@@ -202,7 +202,7 @@ func spanFor(taken []offer) Span {
 	}
 	nodes := Span{first / 64, make([]uint64, last/64-first/64+1)}
 	for _, o := range taken {
-		nodes.add(o.node)
+		nodes.set(o.node, true)
 	}
 	return nodes
 }

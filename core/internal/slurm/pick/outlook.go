@@ -100,7 +100,7 @@ func (u *Use) releaseShared(a *Allocation, s *Shape, ready []uint64, gain Span) 
 	for i := range a.Shares {
 		if node := a.Shares[i].Node; has(u.crowded.Words(), node) && !has(ready, node) {
 			if u.future.loads[node].add(a, i, -1); !u.future.Idle(node) && !u.future.serves(node, s) {
-				setTo(gain.words, node-64*gain.first, false)
+				gain.set(node, false)
 			}
 		}
 	}

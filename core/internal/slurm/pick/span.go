@@ -14,9 +14,8 @@ type Span struct {
 }
 
 // SpanOf is a view of a set, good until that changes.
-func SpanOf(set *bitset.BitSet) Span { return Span{words: set.Words()}.trimmed() }
-
-func (s Span) trimmed() Span {
+func SpanOf(set *bitset.BitSet) Span {
+	s := Span{words: set.Words()}
 	for len(s.words) > 0 && s.words[len(s.words)-1] == 0 {
 		s.words = s.words[:len(s.words)-1]
 	}
@@ -28,7 +27,7 @@ func (s Span) trimmed() Span {
 
 func (s Span) in(set []uint64) []uint64 { return set[s.first:][:len(s.words)] }
 
-func (s Span) add(node int) { s.words[node/64-s.first] |= 1 << (node % 64) }
+func (s Span) set(node int, member bool) { setTo(s.words, node-64*s.first, member) }
 
 // Touches says whether one of its nodes is in a set.
 func (s Span) Touches(set []uint64) bool {
